@@ -37,7 +37,7 @@ std::unique_ptr<Module> CutToOutput(const Module& module, int64_t output) {
 Judgement Inconclusive(std::string obstacle, std::string reason) {
   return {.verdict = Verdict::kInconclusive,
           .reason = std::move(reason),
-          .obstacle = std::move(obstacle)};
+          .cause = std::move(obstacle)};
 }
 
 // One of `some` that `others` lacks, or null.
@@ -90,19 +90,15 @@ StepResult Auditor::Judge(Snapshot after) {
   result.output = {.module = after.runnable, .failure = FailureOf(after)};
   if (const auto& failure = result.output.failure) {
     result.judgement = AsJudgement(*failure);
-    trail_.reset();
   } else if (const auto changed =
                  ChangedUnknown(before_.unknowns, after.unknowns)) {
     result.judgement = *changed;
-    trail_.reset();
   } else {
-    if (!trail_) trail_.emplace(before_.runnable, options_);
-    result.judgement = trail_->Step(after.runnable);
+    result.judgement = Oracle(options_).Judge(before_.runnable, after.runnable);
     DoubtInventedValues(result.judgement);
     if (result.is_finding() && result.judgement.difference) CutDown(result);
   }
   if (result.judgement.verdict == Verdict::kInvalid) {
-    trail_.reset();
     options_.given.clear();  // The parameters may have changed.
   }
   before_ = std::move(after);

@@ -48,7 +48,6 @@ class Auditor {
 
   Snapshot before_;
   OracleOptions options_;
-  std::optional<Trail> trail_;  // Ends at before_.
 };
 
 }  // namespace hlocheck

@@ -46,7 +46,7 @@ absl::StatusOr<std::vector<StepResult>> CheckModule(
   std::vector<StepResult> results;
   results.reserve(steps.size());
   StepRunner runner;
-  std::optional<Trail> trail;  // Begun by the first change.
+  Oracle oracle(options.oracle);
   for (const Step& step : steps) {
     if (options.on_step) options.on_step(static_cast<int>(results.size()));
     StepResult& result = results.emplace_back();
@@ -57,8 +57,7 @@ absl::StatusOr<std::vector<StepResult>> CheckModule(
     if (result.output.failure) {
       result.judgement = AsJudgement(*result.output.failure);
     } else if (result.changed()) {
-      if (!trail) trail.emplace(module, options.oracle);
-      result.judgement = trail->Step(result.output.module);
+      result.judgement = oracle.Judge(module, result.output.module);
       if (step.pass != nullptr) HoldToGuarantee(*step.pass, result);
       if (result.judgement.verdict != Verdict::kInvalid) {
         module = result.output.module;
@@ -80,7 +79,7 @@ absl::StatusOr<StepResult> CheckStep(std::shared_ptr<const Module> module,
 Judgement AsJudgement(const StepFailure& failure) {
   return {.verdict = failure.verdict,
           .reason = failure.reason,
-          .obstacle = failure.obstacle};
+          .cause = failure.obstacle};
 }
 
 Verdict AsVerdict(Guarantee guarantee) {

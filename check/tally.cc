@@ -63,7 +63,7 @@ void AddModule(const Runs& runs, PassTally& pass) {
     pass.set_aside += judgement.set_aside;
     pass.findings += run->is_finding();
     if (judgement.verdict == Verdict::kInconclusive) {
-      AddObstacle(pass, judgement.obstacle, 1);
+      AddObstacle(pass, judgement.cause, 1);
     }
   }
   ++pass.checks;

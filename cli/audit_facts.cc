@@ -27,7 +27,7 @@ PassTally TallyOf(const AuditedStep& step) {
                     .findings = step.finding.has_value()};
   pass.verdicts[static_cast<int>(judgement.verdict)] = step.changed;
   if (judgement.verdict == Verdict::kInconclusive)
-    pass.obstacles = {{judgement.obstacle, 1}};
+    pass.obstacles = {{judgement.cause, 1}};
   return pass;
 }
 

@@ -23,8 +23,8 @@
 #include "hlo/text/load.h"
 #include "interpreter/interpreter.h"
 #include "nlohmann/json.hpp"
-#include "oracle/inputs.h"
 #include "oracle/judgement.h"
+#include "oracle/sampling/inputs.h"
 
 namespace hlocheck {
 namespace {

@@ -16,31 +16,9 @@ cc_library(
     deps = [
         ":verdict",
         "//hlo:literal",
+        "//hlo:module",
         "//hlo:shape",
         "//interpreter",
-    ],
-)
-
-cc_library(
-    name = "inputs",
-    srcs = [
-        "inputs.cc",
-        "profiles.cc",
-    ],
-    hdrs = [
-        "inputs.h",
-        "profiles.h",
-    ],
-    visibility = ["//:above_interpreter"],
-    deps = [
-        ":judgement",
-        "//base:random",
-        "//hlo:literal",
-        "//hlo:module",
-        "//hlo:number_format",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -55,56 +33,16 @@ cc_library(
 )
 
 cc_library(
-    name = "evidence",
-    srcs = ["evidence.cc"],
-    hdrs = ["evidence.h"],
-    deps = [
-        ":judgement",
-        "//oracle/ladder",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-cc_library(
-    name = "runner",
-    srcs = ["runner.cc"],
-    hdrs = ["runner.h"],
-    deps = [
-        ":judgement",
-        "//oracle/ladder:subject",
-        "@abseil-cpp//absl/status:statusor",
-    ],
-)
-
-cc_library(
-    name = "hunt",
-    srcs = ["hunt.cc"],
-    hdrs = ["hunt.h"],
-    deps = [
-        ":effort",
-        ":evidence",
-        ":inputs",
-        ":runner",
-        "//base:random",
-        "//oracle/ladder",
-        "//oracle/search",
-    ],
-)
-
-cc_library(
     name = "oracle",
     srcs = ["oracle.cc"],
     hdrs = ["oracle.h"],
     visibility = ["//:above_interpreter"],
     deps = [
-        ":effort",
-        ":evidence",
-        ":hunt",
-        ":inputs",
         ":judgement",
-        ":runner",
         "//hlo:module",
         "//hlo/verifier",
+        "//oracle/sampling",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -118,7 +56,6 @@ cc_library(
     hdrs = ["finding.h"],
     visibility = ["//:above_interpreter"],
     deps = [
-        ":inputs",
         ":judgement",
         ":verdict",
         "//base:files",
@@ -131,6 +68,7 @@ cc_library(
         "//hlo/text:printer",
         "//hlo/text:source_location",
         "//oracle/explain",
+        "//oracle/sampling:inputs",
         "@abseil-cpp//absl/cleanup",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

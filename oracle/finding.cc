@@ -11,7 +11,7 @@
 #include "hlo/text/printer.h"
 #include "hlo/text/source_location.h"
 #include "oracle/explain/explain.h"
-#include "oracle/inputs.h"
+#include "oracle/sampling/inputs.h"
 
 namespace hlocheck {
 namespace {

@@ -14,7 +14,7 @@
 #include "hlo/text/load.h"
 #include "nlohmann/json.hpp"
 #include "oracle/finding.h"
-#include "oracle/inputs.h"
+#include "oracle/sampling/inputs.h"
 
 namespace hlocheck {
 namespace {

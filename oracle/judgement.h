@@ -3,11 +3,15 @@
 #define HLOCHECK_ORACLE_JUDGEMENT_H_
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "hlo/literal.h"
+#include "hlo/module.h"
 #include "hlo/shape.h"
 #include "interpreter/interpreter.h"
 #include "oracle/verdict.h"
@@ -17,21 +21,39 @@ namespace hlocheck {
 // One value for each parameter of the entry computation.
 using Arguments = std::vector<Literal>;
 
+// The values that can occur in an array. Both ends are included, and NaN is
+// not. It bounds each part of a complex number.
+struct ValueRange {
+  double low = 0;
+  double high = 0;
+
+  bool operator==(const ValueRange&) const = default;
+};
+// By the parameters' leaves, numbered depth first.
+using ValueRanges = std::map<int64_t, ValueRange>;
+
 struct OracleOptions {
   uint64_t seed = 1;
   // How many inputs to generate. Unset, the number suits the modules' cost.
   // With 0 the oracle also makes no search: only `given` is tried.
   std::optional<int> inputs;
   // Whether to search too: steer inputs to the boundaries of comparisons,
-  // enumerate a small input, and try more where none has settled anything.
+  // enumerate a small input, and try more where none could be judged.
   bool search = true;
   // Tried first, and in addition.
   std::vector<Arguments> given;
+  // No generated input leaves them.
+  ValueRanges ranges;
   // The worst harmless verdict.
   Verdict allowed = kDefaultAllowed;
   // Threads to spread inputs over. The judgement does not depend on it.
   int jobs = 1;
   InterpreterOptions interpreter;
+  // The most that sampling spends on one pair of modules, in the units of
+  // EvaluationLimits::max_work. Cheap modules use far less.
+  double work = 4e10;
+  // Whether to evaluate a proved step whole too, as a check of the proof.
+  bool evaluate_proved = false;
 };
 
 // An input, and the element of the result that earns the verdict on it.
@@ -45,13 +67,33 @@ struct Difference {
   int64_t differing = 0;  // How many of that output's elements differ.
 };
 
+// What became of one of the user's inputs: the element that moved most.
+struct ResultChange {
+  int64_t input = 0;  // Its place in OracleOptions::given.
+  int64_t output = 0;
+  Dims index;
+  Literal before;  // Scalars. They are equal if nothing moved.
+  Literal after;
+  // Over all outputs.
+  int64_t became_nan = 0;
+  int64_t became_infinite = 0;
+};
+
+// The part that a step changed, cut out of both sides.
+struct Region {
+  std::shared_ptr<const Module> before;
+  std::shared_ptr<const Module> after;
+  // Whether the difference was also seen in the whole modules' results.
+  bool shown_at_output = false;
+};
+
 struct Judgement {
   Verdict verdict = Verdict::kIdentical;
   // Why, in one line. Empty for `identical`.
   std::string reason;
   // For `inconclusive`, the kind of cause in a few words, to count by.
-  std::string obstacle;
-  // The inputs tried, and those among them that settled nothing.
+  std::string cause;
+  // The inputs tried, and those among them that were no evidence.
   int64_t inputs = 0;
   int64_t set_aside = 0;
   // Whether every possible input was tried.
@@ -62,6 +104,14 @@ struct Judgement {
   Verdict guarantee = Verdict::kIdentical;
   // Set when results were compared and differed.
   std::optional<Difference> difference;
+  // When set, `difference` refers to these modules.
+  std::optional<Region> region;
+  // Whether the verdict is known to hold for every input.
+  bool proved = false;
+  // What the modules hold that has no meaning here, such as a custom-call.
+  std::set<std::string> unknowns;
+  // One for each given input on which both sides gave a result with elements.
+  std::vector<ResultChange> given;
 };
 
 }  // namespace hlocheck

@@ -3,6 +3,7 @@
 #define HLOCHECK_ORACLE_ORACLE_H_
 
 #include <memory>
+#include <utility>
 
 #include "hlo/module.h"
 #include "oracle/judgement.h"
@@ -14,22 +15,23 @@ namespace hlocheck {
 Judgement Judge(const Module& before, const Module& after,
                 const OracleOptions& options = {});
 
-// Judges the steps of a pipeline. Every step gets the same inputs, so each
-// module is evaluated once, and not once as `after` and again as `before`.
-class Trail {
+// Judges many pairs, such as the steps of a pipeline.
+class Oracle {
  public:
-  // The conditions are those of Judge.
-  Trail(std::shared_ptr<const Module> first, const OracleOptions& options);
-  ~Trail();
+  explicit Oracle(OracleOptions options) : options_(std::move(options)) {}
 
-  // Judges `next` against the latest module. Unless it is `invalid`, it then
-  // is the latest module.
-  Judgement Step(std::shared_ptr<const Module> next);
+  // The conditions are those of the function Judge.
+  Judgement Judge(std::shared_ptr<const Module> before,
+                  std::shared_ptr<const Module> after);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  OracleOptions options_;
 };
+
+// Does `module`, which must verify, allow `result` on `arguments`? A result of
+// another shape is `invalid`.
+Judgement JudgeResult(const Module& module, const Arguments& arguments,
+                      const Literal& result, const OracleOptions& options = {});
 
 }  // namespace hlocheck
 

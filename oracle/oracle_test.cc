@@ -2,6 +2,7 @@
 // pairs and the enclosures' properties are in tests/oracle.
 #include "oracle/oracle.h"
 
+#include <cmath>
 #include <filesystem>
 #include <string>
 
@@ -196,13 +197,17 @@ TEST(OracleTest, ThreadsChangeNothing) {
   EXPECT_EQ(three.difference->witness, one.difference->witness);
 }
 
-TEST(TrailTest, JudgesEachStepAgainstTheLatestValidModule) {
-  Trail trail(Program(kFloat, "r = negate(x)"), {});
-  EXPECT_EQ(trail.Step(Program(kFloat, "r = abs(x)")).verdict, kMiscompile);
-  EXPECT_EQ(trail.Step(Program(kFloat, "r = s32[] convert(x)")).verdict,
-            kInvalid);
-  EXPECT_EQ(trail.Step(Program(kFloat, "r = abs(negate(x))")).verdict,
-            kIdentical);
+TEST(JudgeResultTest, AllowsRoundingAndNothingElse) {
+  const std::unique_ptr<Module> module = Program(kFloat, "r = multiply(x, x)");
+  const auto verdict = [&](double result) {
+    return JudgeResult(*module, {Literal::Scalar(ElementType::kF32, 1.1)},
+                       Literal::Scalar(ElementType::kF32, result))
+        .verdict;
+  };
+  EXPECT_EQ(verdict(1.1F * 1.1F), kIdentical);
+  EXPECT_EQ(verdict(std::nextafter(1.1F * 1.1F, 2.0F)), kRounding);
+  EXPECT_EQ(verdict(1.22), kMiscompile);
+  EXPECT_EQ(verdict(std::nan("")), kMiscompile);
 }
 
 Finding PlantedFinding() {

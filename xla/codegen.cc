@@ -8,8 +8,8 @@
 #include "absl/status/status.h"
 #include "hlo/builder/builder.h"
 #include "interpreter/interpreter.h"
-#include "oracle/inputs.h"
 #include "oracle/oracle.h"
+#include "oracle/sampling/inputs.h"
 
 namespace hlocheck::xla {
 namespace {

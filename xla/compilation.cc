@@ -9,7 +9,7 @@
 #include "audit/auditor.h"
 #include "base/status_macros.h"
 #include "hlo/text/printer.h"
-#include "oracle/inputs.h"
+#include "oracle/sampling/inputs.h"
 #include "xla/codegen.h"
 #include "xla/failures.h"
 #include "xla/flatten.h"

@@ -14,7 +14,7 @@
 #include "hlo/text/load.h"
 #include "hlo/text/printer.h"
 #include "interpreter/interpreter.h"
-#include "oracle/inputs.h"
+#include "oracle/sampling/inputs.h"
 #include "xla/flatten.h"
 
 namespace hlocheck::xla {

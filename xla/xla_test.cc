@@ -9,7 +9,7 @@
 #include "hlo/testing/parse.h"
 #include "hlo/verifier/verifier.h"
 #include "interpreter/interpreter.h"
-#include "oracle/inputs.h"
+#include "oracle/sampling/inputs.h"
 #include "xla/codegen.h"
 #include "xla/failures.h"
 #include "xla/flatten.h"

@@ -17,8 +17,8 @@
 #include "hlo/text/load.h"
 #include "hlo/verifier/xla_rules.h"
 #include "interpreter/interpreter.h"
-#include "oracle/inputs.h"
 #include "oracle/oracle.h"
+#include "oracle/sampling/inputs.h"
 
 namespace hlocheck {
 namespace {

@@ -13,10 +13,10 @@ cc_library(
         "//hlo:module",
         "//hlo:number_format",
         "//oracle:effort",
-        "//oracle:inputs",
         "//oracle:judgement",
         "//oracle/enclosure",
-        "//oracle/ladder",
+        "//oracle/sampling:inputs",
+        "//oracle/sampling/ladder",
         "@abseil-cpp//absl/container:flat_hash_map",
     ],
 )

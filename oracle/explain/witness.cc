@@ -6,8 +6,8 @@
 
 #include "oracle/effort.h"
 #include "oracle/explain/explain.h"
-#include "oracle/inputs.h"
-#include "oracle/ladder/ladder.h"
+#include "oracle/sampling/inputs.h"
+#include "oracle/sampling/ladder/ladder.h"
 
 namespace hlocheck {
 namespace {
@@ -92,7 +92,7 @@ class Simplifier {
     --tries_left_;
     Outcome outcome = ladder_.Try(
         WithLeaves(judgement_.difference->witness, leaves), options_);
-    if (outcome.verdict != judgement_.verdict || !outcome.obstacle.empty())
+    if (outcome.verdict != judgement_.verdict || !outcome.cause.empty())
       return false;
     if (outcome.guarantee < judgement_.guarantee &&
         outcome.verdict == judgement_.guarantee)

@@ -24,7 +24,7 @@ cc_test(
         ":pairs",
         "//oracle",
         "//oracle:finding",
-        "//oracle:inputs",
+        "//oracle/sampling:inputs",
         "@googletest//:gtest_main",
     ],
 )
@@ -38,9 +38,9 @@ cc_test(
         "//hlo:number_format",
         "//hlo/testing:parse",
         "//hlo/text:printer",
-        "//oracle:inputs",
         "//oracle/enclosure:encloser",
-        "//oracle/ladder:wide",
+        "//oracle/sampling:inputs",
+        "//oracle/sampling/ladder:wide",
         "@googletest//:gtest_main",
     ],
 )

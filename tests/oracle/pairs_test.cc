@@ -8,8 +8,8 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "oracle/finding.h"
-#include "oracle/inputs.h"
 #include "oracle/oracle.h"
+#include "oracle/sampling/inputs.h"
 
 namespace hlocheck {
 namespace {

@@ -43,7 +43,7 @@ cc_test(
         "//base:random",
         "//fuzz/generator",
         "//interpreter",
-        "//oracle:inputs",
+        "//oracle/sampling:inputs",
         "//passes/analysis:points_to",
         "@googletest//:gtest_main",
     ],

@@ -12,7 +12,7 @@
 #include "fuzz/generator/generator.h"
 #include "gtest/gtest.h"
 #include "interpreter/interpreter.h"
-#include "oracle/inputs.h"
+#include "oracle/sampling/inputs.h"
 #include "passes/analysis/points_to.h"
 
 namespace hlocheck {
