@@ -48,8 +48,14 @@ package_group(
 )
 
 package_group(
-    name = "above_interpreter",
+    name = "above_oracle",
     includes = [":above_check"],
+    packages = ["//finding/..."],
+)
+
+package_group(
+    name = "above_interpreter",
+    includes = [":above_oracle"],
     packages = [
         "//interpreter/...",
         "//oracle/...",

@@ -10,8 +10,8 @@
 
 #include "absl/status/statusor.h"
 #include "audit/dump_folder.h"
+#include "finding/finding.h"
 #include "hlo/text/parse_limits.h"
-#include "oracle/finding.h"
 #include "oracle/judgement.h"
 
 namespace hlocheck {

@@ -65,23 +65,11 @@ cc_library(
     deps = [
         ":check",
         ":step",
+        "//finding",
         "//hlo/text:printer",
-        "//oracle:finding",
         "//oracle:judgement",
         "//oracle:verdict",
         "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-cc_library(
-    name = "save",
-    srcs = ["save.cc"],
-    hdrs = ["save.h"],
-    deps = [
-        "//base:random",
-        "//oracle:finding",
-        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -104,10 +92,11 @@ cc_library(
     hdrs = ["given.h"],
     deps = [
         "//base:status_macros",
+        "//finding",
+        "//finding:folder",
         "//hlo:module",
         "//hlo:shape",
         "//hlo/numpy",
-        "//oracle:finding",
         "//oracle:judgement",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/types:span",
@@ -151,17 +140,17 @@ cc_test(
     deps = [
         ":blame",
         ":check",
-        ":save",
         ":step",
         ":tally",
         ":tally_json",
         "//check/testing:planted",
+        "//finding",
+        "//finding:folder",
         "//hlo:element_type",
         "//hlo:module",
         "//hlo:opcode",
         "//hlo:shape",
         "//hlo/testing:parse",
-        "//oracle:finding",
         "//oracle:verdict",
         "//passes:pass",
         "@abseil-cpp//absl/status",

@@ -12,8 +12,8 @@
 #include "check/check.h"
 #include "check/compiler.h"
 #include "check/step.h"
+#include "finding/finding.h"
 #include "hlo/text/printer.h"
-#include "oracle/finding.h"
 #include "oracle/judgement.h"
 #include "oracle/verdict.h"
 

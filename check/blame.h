@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "check/check.h"
-#include "oracle/finding.h"
+#include "finding/finding.h"
 #include "oracle/judgement.h"
 
 namespace hlocheck {

@@ -7,10 +7,11 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "base/status_macros.h"
+#include "finding/finding.h"
+#include "finding/folder.h"
 #include "hlo/module.h"
 #include "hlo/numpy/numpy.h"
 #include "hlo/shape.h"
-#include "oracle/finding.h"
 #include "oracle/judgement.h"
 
 namespace hlocheck {

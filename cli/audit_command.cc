@@ -9,10 +9,11 @@
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
-#include "check/save.h"
 #include "cli/audit_facts.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
+#include "finding/folder.h"
+#include "finding/json.h"
 #include "nlohmann/json.hpp"
 
 namespace hlocheck {

@@ -10,9 +10,9 @@
 #include "base/files.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
-#include "check/save.h"
 #include "cli/campaign_summary.h"
 #include "cli/terminal.h"
+#include "finding/folder.h"
 #include "fuzz/campaign/campaign.h"
 #include "nlohmann/json.hpp"
 

@@ -13,13 +13,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/wording.h"
-#include "check/save.h"
 #include "check/tally.h"
 #include "check/tally_json.h"
 #include "cli/outcome.h"
 #include "cli/terminal.h"
+#include "finding/finding.h"
+#include "finding/json.h"
+#include "finding/text.h"
 #include "nlohmann/json.hpp"
-#include "oracle/finding.h"
 #include "oracle/verdict.h"
 #include "report/escape.h"
 
@@ -157,24 +158,6 @@ std::string DescribeInputs(int64_t inputs, int64_t set_aside) {
 
 std::string FindingToText(const SavedFinding& saved) {
   return report::Printable(Describe(saved));
-}
-
-Json FindingToJson(const SavedFinding& saved) {
-  const Finding& finding = saved.finding;
-  Json object = {{"pass", finding.pass},
-                 {"rule", finding.rule},
-                 {"verdict", Name(finding.verdict)},
-                 {"path", saved.folder.string()},
-                 {"reason", finding.reason},
-                 {"count", finding.count}};
-  if (!saved.folder.empty()) {
-    object["replay"] = ReplayCommand(finding, saved.folder);
-  }
-  if (!finding.standard_error.empty()) {
-    object["standard_error"] = finding.standard_error;
-  }
-  if (!saved.error.ok()) object["not_saved"] = saved.error.message();
-  return object;
 }
 
 Json SummaryToJson(const report::Facts& facts) {

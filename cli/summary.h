@@ -5,15 +5,14 @@
 #include <cstdint>
 #include <string>
 
-#include "check/save.h"
 #include "cli/outcome.h"
+#include "finding/finding.h"
 #include "report/facts.h"
 
 namespace hlocheck {
 
 // {verdict, passes, findings}. A command may add keys of its own.
 Json SummaryToJson(const report::Facts& facts);
-Json FindingToJson(const SavedFinding& saved);
 
 // The table of passes, why checks were inconclusive, each finding, and last a
 // line with the verdict and the evidence for it.

@@ -47,43 +47,12 @@ cc_library(
     ],
 )
 
-cc_library(
-    name = "finding",
-    srcs = [
-        "finding.cc",
-        "finding_files.cc",
-    ],
-    hdrs = ["finding.h"],
-    visibility = ["//:above_interpreter"],
-    deps = [
-        ":judgement",
-        ":verdict",
-        "//base:files",
-        "//base:shell",
-        "//base:status_macros",
-        "//hlo:dims",
-        "//hlo:module",
-        "//hlo/numpy",
-        "//hlo/text:load",
-        "//hlo/text:printer",
-        "//hlo/text:source_location",
-        "//oracle/explain",
-        "//oracle/sampling:inputs",
-        "@abseil-cpp//absl/cleanup",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-        "@nlohmann_json//:json",
-    ],
-)
-
 cc_test(
     name = "oracle_test",
     size = "small",
     srcs = ["oracle_test.cc"],
     deps = [
-        ":finding",
         ":oracle",
-        "//base:files",
         "//hlo/testing:parse",
         "@abseil-cpp//absl/strings",
         "@googletest//:gtest_main",

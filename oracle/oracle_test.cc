@@ -1,17 +1,14 @@
-// Each verdict, each source of what is unspecified, and findings. The labelled
+// Each verdict, and each source of what is unspecified. The labelled
 // pairs and the enclosures' properties are in tests/oracle.
 #include "oracle/oracle.h"
 
 #include <cmath>
-#include <filesystem>
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "base/files.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "hlo/testing/parse.h"
-#include "oracle/finding.h"
 
 namespace hlocheck {
 namespace {
@@ -208,54 +205,6 @@ TEST(JudgeResultTest, AllowsRoundingAndNothingElse) {
   EXPECT_EQ(verdict(std::nextafter(1.1F * 1.1F, 2.0F)), kRounding);
   EXPECT_EQ(verdict(1.22), kMiscompile);
   EXPECT_EQ(verdict(std::nan("")), kMiscompile);
-}
-
-Finding PlantedFinding() {
-  const std::unique_ptr<Module> before = Program(kInts, R"(
-      m = maximum(x, y), metadata={source_file="model.py" source_line=12}
-      n = negate(m) r = tuple(x, n))");
-  const std::unique_ptr<Module> after =
-      Program(kInts, "k = minimum(x, y) n = negate(k) r = tuple(x, n)");
-  return Explain(*before, *after, Judge(*before, *after), {});
-}
-
-TEST(FindingTest, ExplainsItself) {
-  const Finding finding = PlantedFinding();
-  EXPECT_EQ(finding.symptom->output, 1);
-  EXPECT_EQ(finding.symptom->differing, 1);
-  EXPECT_EQ(finding.symptom->allowed, "exactly " + finding.symptom->before);
-  EXPECT_THAT(finding.witness[0].data<int64_t>(), ElementsAre(0, 0, 0, 0));
-  EXPECT_THAT(finding.witness[1].data<int64_t>(),
-              testing::UnorderedElementsAre(0, 0, 0, 1));
-  EXPECT_EQ(finding.divergence->before, "m");
-  EXPECT_EQ(finding.divergence->after, "k");
-  EXPECT_THAT(Describe(finding, "a b"),
-              testing::AllOf(HasSubstr("model.py:12"),
-                             HasSubstr("equiv 'a b/before.hlo'")));
-}
-
-TEST(FindingTest, IsStoredWholeAndReplacesOnlyAFinding) {
-  const std::filesystem::path root =
-      std::filesystem::path(testing::TempDir()) / "findings";
-  Finding finding = PlantedFinding();
-  ASSERT_TRUE(WriteFinding(finding, root / "one").ok());
-  finding.count = 7;
-  finding.standard_error = "not UTF-8: \xff";
-  ASSERT_TRUE(WriteFinding(finding, root / "one").ok());
-
-  const Finding read = ReadFinding(root / "one").value();
-  EXPECT_EQ(read.count, 7);
-  EXPECT_EQ(read.witness, finding.witness);
-  EXPECT_EQ(read.symptom->index, finding.symptom->index);
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(root), {}), 1);
-  EXPECT_THAT(WriteFinding(finding, root).message(),
-              HasSubstr("is not a finding"));
-
-  ASSERT_TRUE(
-      WriteFileAtomically(root / "one/finding.json", R"({"format_version": 2})")
-          .ok());
-  EXPECT_THAT(ReadFinding(root / "one").status().message(),
-              HasSubstr("needs a newer hlocheck"));
 }
 
 }  // namespace

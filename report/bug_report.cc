@@ -2,6 +2,8 @@
 
 #include "base/version.h"
 #include "base/wording.h"
+#include "finding/replay.h"
+#include "finding/text.h"
 #include "nlohmann/json.hpp"
 #include "report/json.h"
 #include "report/render.h"
@@ -21,7 +23,7 @@ absl::StatusOr<std::string> BugReport(const Finding& finding) {
                 {"pass", finding.pass},
                 {"compiler", finding.compiler},
                 {"compiler_passes", finding.compiler_passes},
-                {"description", Describe(finding, /*folder=*/"")},
+                {"description", Describe({finding})},
                 {"before", KeepStart(finding.before_text, kMaxModuleBytes)},
                 {"after", KeepStart(finding.after_text, kMaxModuleBytes)},
                 {"replay", ReplayCommand(finding, /*folder=*/"")},

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "check/save.h"
 #include "check/tally.h"
+#include "finding/finding.h"
 #include "fuzz/campaign/counts.h"
 #include "fuzz/campaign/results.h"
 #include "oracle/verdict.h"

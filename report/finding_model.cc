@@ -7,8 +7,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/wording.h"
+#include "finding/finding.h"
+#include "finding/json.h"
+#include "finding/text.h"
 #include "nlohmann/json.hpp"
-#include "oracle/finding.h"
 #include "report/finding/exhibit.h"
 #include "report/finding/witness.h"
 
@@ -33,24 +35,6 @@ constexpr size_t kMaxReasonBytes = 2000;
 constexpr size_t kMaxErrorBytes = 8000;
 constexpr size_t kMaxInputBytes = 8000;
 constexpr int64_t kMaxWitnessArrays = 12;
-
-Json SymptomModel(const std::optional<Symptom>& symptom) {
-  if (!symptom) return nullptr;
-  return {{"output", symptom->output},
-          {"index",
-           std::vector<int64_t>(symptom->index.begin(), symptom->index.end())},
-          {"before", symptom->before},
-          {"after", symptom->after},
-          {"allowed", symptom->allowed},
-          {"differing", symptom->differing}};
-}
-
-Json DivergenceModel(const std::optional<Divergence>& divergence) {
-  if (!divergence) return nullptr;
-  return {{"before", divergence->before},
-          {"after", divergence->after},
-          {"source", divergence->source}};
-}
 
 Json WitnessModel(const Finding& finding) {
   if (!finding.symptom) return nullptr;
@@ -84,25 +68,24 @@ Json ExhibitModel(const Finding& finding) {
 
 Json FindingModel(const SavedFinding& saved, int64_t number) {
   const Finding& finding = saved.finding;
-  return {{"number", number},
-          {"pass", finding.pass},
-          {"rule", finding.rule},
-          {"compiler", finding.compiler},
-          {"input", KeepStart(finding.input_text, kMaxInputBytes)},
-          {"verdict", Name(finding.verdict)},
-          {"reason", KeepStart(finding.reason, kMaxReasonBytes)},
-          {"count", finding.count},
-          {"name", saved.folder.filename().string()},
-          {"path", saved.folder.string()},
-          {"replay",
-           saved.folder.empty() ? "" : ReplayCommand(finding, saved.folder)},
-          {"not_saved", saved.error.message()},
-          {"standard_error", KeepEnd(finding.standard_error, kMaxErrorBytes)},
-          {"description", Describe(saved)},
-          {"symptom", SymptomModel(finding.symptom)},
-          {"divergence", DivergenceModel(finding.divergence)},
-          {"witness", WitnessModel(finding)},
-          {"exhibit", number <= kMaxExhibits ? ExhibitModel(finding) : Json()}};
+  // A template needs every key, so what does not apply is null or empty.
+  Json model = {{"number", number},
+                {"compiler", ""},
+                {"replay", ""},
+                {"not_saved", ""},
+                {"symptom", nullptr},
+                {"divergence", nullptr},
+                {"other_sources", Json::array()}};
+  model.update(FindingToJson(saved));
+  model.update(Json{
+      {"input", KeepStart(finding.input_text, kMaxInputBytes)},
+      {"reason", KeepStart(finding.reason, kMaxReasonBytes)},
+      {"name", saved.folder.filename().string()},
+      {"standard_error", KeepEnd(finding.standard_error, kMaxErrorBytes)},
+      {"description", Describe(saved)},
+      {"witness", WitnessModel(finding)},
+      {"exhibit", number <= kMaxExhibits ? ExhibitModel(finding) : Json()}});
+  return model;
 }
 
 }  // namespace

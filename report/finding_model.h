@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "absl/types/span.h"
-#include "check/save.h"
+#include "finding/finding.h"
 #include "report/json.h"
 
 namespace hlocheck::report {

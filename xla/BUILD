@@ -106,10 +106,10 @@ cc_library(
     deps = [
         ":flatten",
         "//base:status_macros",
+        "//finding",
         "//hlo/text:load",
         "//hlo/text:printer",
         "//interpreter",
-        "//oracle:finding",
         "//oracle/sampling:inputs",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",

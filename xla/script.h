@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "oracle/finding.h"
+#include "finding/finding.h"
 
 namespace hlocheck::xla {
 

@@ -8,7 +8,7 @@
 #include "base/status_macros.h"
 #include "check/blame.h"
 #include "check/check.h"
-#include "check/save.h"
+#include "finding/folder.h"
 #include "fuzz/campaign/faults.h"
 #include "fuzz/campaign/guard.h"
 #include "fuzz/campaign/results.h"

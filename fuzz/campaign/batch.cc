@@ -9,6 +9,7 @@
 #include "check/blame.h"
 #include "check/check.h"
 #include "check/compiler.h"
+#include "finding/folder.h"
 #include "fuzz/campaign/guard.h"
 #include "hlo/text/printer.h"
 

@@ -15,6 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/files.h"
 #include "check/given.h"
+#include "finding/folder.h"
 #include "fuzz/campaign/autopsy.h"
 #include "fuzz/campaign/worker.h"
 #include "gmock/gmock.h"

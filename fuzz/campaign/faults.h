@@ -6,9 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "check/save.h"
+#include "finding/finding.h"
 #include "fuzz/campaign/signature.h"
-#include "oracle/finding.h"
 #include "oracle/verdict.h"
 
 namespace hlocheck {

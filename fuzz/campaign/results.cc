@@ -9,8 +9,9 @@
 #include "absl/strings/str_cat.h"
 #include "base/files.h"
 #include "base/status_macros.h"
+#include "finding/finding.h"
+#include "finding/folder.h"
 #include "fuzz/campaign/records.h"
-#include "oracle/finding.h"
 
 namespace hlocheck {
 namespace {

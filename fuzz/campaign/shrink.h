@@ -8,9 +8,9 @@
 
 #include "absl/status/statusor.h"
 #include "check/step.h"
+#include "finding/finding.h"
 #include "fuzz/reducer/reducer.h"
 #include "hlo/module.h"
-#include "oracle/finding.h"
 #include "oracle/judgement.h"
 
 namespace hlocheck {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "oracle/finding.h"
+#include "finding/finding.h"
 #include "oracle/verdict.h"
 
 namespace hlocheck {

@@ -11,7 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/files.h"
 #include "base/status_macros.h"
-#include "check/save.h"
+#include "finding/folder.h"
 #include "fuzz/campaign/records.h"
 
 namespace hlocheck {

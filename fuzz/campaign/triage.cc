@@ -6,8 +6,9 @@
 #include <utility>
 
 #include "base/status_macros.h"
+#include "finding/finding.h"
+#include "finding/folder.h"
 #include "fuzz/campaign/shrink.h"
-#include "oracle/finding.h"
 
 namespace hlocheck {
 namespace {

@@ -1,6 +1,9 @@
 load("//tools:cc.bzl", "cc_library")
 
-package(default_visibility = ["//oracle:__pkg__"])
+package(default_visibility = [
+    "//finding:__pkg__",
+    "//oracle:__pkg__",
+])
 
 cc_library(
     name = "explain",

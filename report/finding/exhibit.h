@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
-#include "oracle/finding.h"
+#include "finding/finding.h"
 #include "report/finding/diff.h"
 #include "report/finding/graph.h"
 #include "report/finding/picture.h"

@@ -22,8 +22,8 @@ cc_test(
     srcs = ["pairs_test.cc"],
     deps = [
         ":pairs",
+        "//finding",
         "//oracle",
-        "//oracle:finding",
         "//oracle/sampling:inputs",
         "@googletest//:gtest_main",
     ],

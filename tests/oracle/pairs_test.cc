@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "finding/finding.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "oracle/finding.h"
 #include "oracle/oracle.h"
 #include "oracle/sampling/inputs.h"
 

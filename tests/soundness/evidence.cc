@@ -5,8 +5,9 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "check/save.h"
-#include "oracle/finding.h"
+#include "finding/finding.h"
+#include "finding/folder.h"
+#include "finding/text.h"
 
 namespace hlocheck {
 

@@ -5,7 +5,8 @@
 #include <filesystem>
 #include <string>
 
-#include "oracle/finding.h"
+#include "finding/finding.h"
+#include "finding/folder.h"
 
 namespace hlocheck {
 

@@ -14,8 +14,9 @@ cc_test(
     deps = [
         ":known_faults",
         "//base:files",
+        "//finding",
+        "//finding:folder",
         "//fuzz/campaign:signature",
-        "//oracle:finding",
         "//tests:shell_test_base",
         "@googletest//:gtest_main",
     ],

@@ -6,10 +6,11 @@
 #include <vector>
 
 #include "base/files.h"
+#include "finding/finding.h"
+#include "finding/folder.h"
 #include "fuzz/campaign/signature.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "oracle/finding.h"
 #include "tests/shell_test_base.h"
 
 namespace hlocheck {

@@ -1,17 +1,18 @@
-// Making a finding, and putting it in words. finding_files.cc stores it.
-#include "oracle/finding.h"
+#include "finding/text.h"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "base/shell.h"
+#include "finding/replay.h"
 #include "hlo/dims.h"
-#include "hlo/text/printer.h"
-#include "hlo/text/source_location.h"
-#include "oracle/explain/explain.h"
-#include "oracle/sampling/inputs.h"
 
 namespace hlocheck {
 namespace {
@@ -54,83 +55,8 @@ void AppendLine(std::string& text, std::string_view label,
 
 }  // namespace
 
-Finding ExplainAsItIs(const Module& before, const Module& after,
-                      const Judgement& judgement,
-                      const OracleOptions& options) {
-  Finding finding{.verdict = judgement.verdict,
-                  .reason = judgement.reason,
-                  .allowed = options.allowed,
-                  .before_text = PrintModule(before),
-                  .after_text = PrintModule(after)};
-  if (!judgement.difference) {
-    if (CheckArgumentsFit(before, options.interpreter.limits).ok())
-      finding.witness = LeavesOf(OrdinaryArguments(before, options.seed));
-    return finding;
-  }
-  const Difference& difference = *judgement.difference;
-  finding.witness = LeavesOf(difference.witness);
-  finding.symptom = {difference.output,
-                     difference.index,
-                     difference.before.ElementToString(0),
-                     difference.after.ElementToString(0),
-                     difference.allowed,
-                     difference.differing};
-  return finding;
-}
-
-Finding Explain(const Module& before, const Module& after,
-                const Judgement& judgement, const OracleOptions& options) {
-  if (!judgement.difference)
-    return ExplainAsItIs(before, after, judgement, options);
-  const Judgement plain = OnPlainestWitness(before, after, judgement, options);
-  Finding finding = ExplainAsItIs(before, after, plain, options);
-  const Counterparts first =
-      FirstDivergence(before, after, *plain.difference, options.interpreter);
-  finding.divergence = {first.before->name(), first.after->name(),
-                        SourceLocation(before, *first.before)};
-  if (finding.divergence->source.empty())
-    finding.divergence->source = SourceLocation(after, *first.after);
-  return finding;
-}
-
-std::string ReplayCommand(const Finding& finding,
-                          const std::filesystem::path& folder) {
-  const auto file = [&](const char* name) {
-    return ShellQuote((folder / name).string());
-  };
-  // Where the two modules alone show nothing, the pass has to run again.
-  if (!finding.symptom && !finding.input_text.empty()) {
-    return absl::StrCat(
-        "hlocheck check ", file("input.hlo"), " --xla",
-        finding.compiler_passes.empty()
-            ? ""
-            : " --passes " + ShellQuote(finding.compiler_passes));
-  }
-  if (!finding.symptom && !finding.fault.empty() && finding.compiler.empty()) {
-    return absl::StrCat(
-        "hlocheck check ", file("before.hlo"),
-        finding.pass_command.empty()
-            ? " --passes " + ShellQuote(finding.pass)
-            : " --pass-cmd " + ShellQuote(finding.pass_command));
-  }
-  std::string command = absl::StrCat("hlocheck equiv ", file("before.hlo"), " ",
-                                     file("after.hlo"),
-                                     finding.witness.empty() && !finding.symptom
-                                         ? ""
-                                         : " --args " + file("witness.npz"),
-                                     " --inputs 0");
-  if (finding.verdict < Verdict::kInconclusive) {
-    // A rule's guarantee may be stricter than what the user allows.
-    const auto next_best =
-        static_cast<Verdict>(static_cast<int>(finding.verdict) - 1);
-    absl::StrAppend(&command, " --allow ",
-                    Name(std::min(finding.allowed, next_best)));
-  }
-  return command;
-}
-
-std::string Describe(const Finding& finding,
-                     const std::filesystem::path& folder) {
+std::string Describe(const SavedFinding& saved) {
+  const Finding& finding = saved.finding;
   std::string text(Name(finding.verdict));
   if (!finding.pass.empty()) absl::StrAppend(&text, " in ", finding.pass);
   if (!finding.rule.empty()) absl::StrAppend(&text, ", rule ", finding.rule);
@@ -173,6 +99,8 @@ std::string Describe(const Finding& finding,
                                 : ", now " + divergence->after));
     AppendLine(text, "source", divergence->source);
   }
+  for (const std::string& source : finding.other_sources)
+    AppendLine(text, "also at", source);
   // A traceback or a failed check has its cause at the end.
   const std::vector<std::string_view> lines =
       absl::StrSplit(finding.standard_error, '\n', absl::SkipWhitespace());
@@ -180,8 +108,10 @@ std::string Describe(const Finding& finding,
   for (int64_t k = first; k < std::ssize(lines); ++k)
     AppendLine(text, k == first ? "stderr" : "",
                lines[k].substr(0, kShownColumns));
-  if (!folder.empty())
-    AppendLine(text, "replay", ReplayCommand(finding, folder));
+  if (!saved.folder.empty())
+    AppendLine(text, "replay", ReplayCommand(finding, saved.folder));
+  if (!saved.error.ok())
+    absl::StrAppend(&text, "  not saved: ", saved.error.message(), "\n");
   return text;
 }
 

@@ -1,13 +1,16 @@
 // A finding: two modules, an input that tells them apart, and the explanation.
-#ifndef HLOCHECK_ORACLE_FINDING_H_
-#define HLOCHECK_ORACLE_FINDING_H_
+#ifndef HLOCHECK_FINDING_FINDING_H_
+#define HLOCHECK_FINDING_FINDING_H_
 
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
+#include <vector>
 
-#include "absl/status/statusor.h"
+#include "absl/status/status.h"
+#include "hlo/literal.h"
 #include "hlo/module.h"
 #include "oracle/judgement.h"
 #include "oracle/verdict.h"
@@ -43,6 +46,8 @@ struct Finding {
   std::vector<Literal> witness;
   std::optional<Symptom> symptom;
   std::optional<Divergence> divergence;
+  // The words of the flags that raise a limit on evaluation for the replay.
+  std::vector<std::string> limit_flags;
 
   // The rest is for the caller to fill in.
   std::string pass;
@@ -52,12 +57,25 @@ struct Finding {
   std::string compiler;
   std::string compiler_passes;
   std::string input_text;
+  // The words of the other flags that the pass ran with, where they are not the
+  // defaults: {"--pass-timeout", "2"}.
+  std::vector<std::string> step_flags;
   std::string rule;
   std::string standard_error;
   // Equal for findings of the same fault.
   std::string fault;
   // How often the fault was met.
   int64_t count = 1;
+  // Source lines, other than the divergence's, at which it was met.
+  std::set<std::string> other_sources;
+};
+
+struct SavedFinding {
+  Finding finding;
+  // Empty if it was not written.
+  std::filesystem::path folder;
+  // Why not, if it should have been.
+  absl::Status error;
 };
 
 // Explains a judgement of these modules: finds the plainest witness that earns
@@ -69,21 +87,6 @@ Finding Explain(const Module& before, const Module& after,
 Finding ExplainAsItIs(const Module& before, const Module& after,
                       const Judgement& judgement, const OracleOptions& options);
 
-// Writes before.hlo, after.hlo, witness.npz, finding.json and perhaps
-// input.hlo. The folder appears whole or not at all, and replaces a finding
-// that was there.
-absl::Status WriteFinding(const Finding& finding,
-                          const std::filesystem::path& folder);
-absl::StatusOr<Finding> ReadFinding(const std::filesystem::path& folder);
-
-// The shell command that replays the finding in `folder`.
-std::string ReplayCommand(const Finding& finding,
-                          const std::filesystem::path& folder);
-
-// Some lines for a terminal. `folder` is empty if the finding was not written.
-std::string Describe(const Finding& finding,
-                     const std::filesystem::path& folder);
-
 }  // namespace hlocheck
 
-#endif  // HLOCHECK_ORACLE_FINDING_H_
+#endif  // HLOCHECK_FINDING_FINDING_H_
