@@ -20,28 +20,23 @@ cc_library(
         ":analyze_command",
         ":audit_command",
         ":check_command",
+        ":commands",
         ":equiv_command",
-        ":flags",
+        ":flag_set",
         ":fuzz_command",
         ":generate_command",
-        ":generator_flags",
         ":opt_command",
         ":outcome",
+        ":overwriting",
         ":passes_command",
         ":reduce_command",
         ":report_command",
-        ":report_output",
         ":run_command",
         ":suggest",
         ":verify_command",
         "//base:shell",
+        "//base:status_macros",
         "//base:version",
-        "//check",
-        "//hlo/text:parse_limits",
-        "//interpreter",
-        "//oracle:judgement",
-        "//oracle:verdict",
-        "//passes:pass",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -50,15 +45,54 @@ cc_library(
 )
 
 cc_library(
+    name = "commands",
+    hdrs = ["commands.h"],
+    deps = [
+        ":flag_set",
+        ":outcome",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "flag_set",
+    srcs = ["flag_set.cc"],
+    hdrs = ["flag_set.h"],
+    deps = [
+        "@abseil-cpp//absl/log:check",
+        "@abseil-cpp//absl/status",
+    ],
+)
+
+cc_library(
+    name = "overwriting",
+    srcs = ["overwriting.cc"],
+    hdrs = ["overwriting.h"],
+    deps = [
+        "//base:files",
+        "@abseil-cpp//absl/algorithm:container",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/types:span",
+        "@nlohmann_json//:json",
+    ],
+)
+
+cc_library(
     name = "flags",
     srcs = ["flags.cc"],
     hdrs = ["flags.h"],
     deps = [
+        ":flag_set",
         ":suggest",
         "//base:status_macros",
+        "//check",
         "//check:command",
         "//check:step",
         "//hlo/text:parse_limits",
+        "//interpreter",
+        "//oracle:judgement",
+        "//oracle:verdict",
         "//passes:pass",
         "//passes:registry",
         "//xla",
@@ -74,6 +108,7 @@ cc_library(
     srcs = ["generator_flags.cc"],
     hdrs = ["generator_flags.h"],
     deps = [
+        ":flag_set",
         ":suggest",
         "//base:status_macros",
         "//check:corpus",
@@ -147,8 +182,10 @@ cc_library(
 cc_library(
     name = "analyze_command",
     srcs = ["analyze_command.cc"],
-    hdrs = ["analyze_command.h"],
     deps = [
+        ":commands",
+        ":flag_set",
+        ":flags",
         ":outcome",
         ":terminal",
         "//base:status_macros",
@@ -169,8 +206,9 @@ cc_library(
 cc_library(
     name = "check_command",
     srcs = ["check_command.cc"],
-    hdrs = ["check_command.h"],
     deps = [
+        ":commands",
+        ":flag_set",
         ":flags",
         ":outcome",
         ":report_output",
@@ -199,8 +237,10 @@ cc_library(
 cc_library(
     name = "equiv_command",
     srcs = ["equiv_command.cc"],
-    hdrs = ["equiv_command.h"],
     deps = [
+        ":commands",
+        ":flag_set",
+        ":flags",
         ":outcome",
         ":summary",
         ":terminal",
@@ -227,9 +267,10 @@ cc_library(
 cc_library(
     name = "fuzz_command",
     srcs = ["fuzz_command.cc"],
-    hdrs = ["fuzz_command.h"],
     deps = [
         ":campaign_summary",
+        ":commands",
+        ":flag_set",
         ":flags",
         ":generator_flags",
         ":outcome",
@@ -252,8 +293,9 @@ cc_library(
 cc_library(
     name = "reduce_command",
     srcs = ["reduce_command.cc"],
-    hdrs = ["reduce_command.h"],
     deps = [
+        ":commands",
+        ":flag_set",
         ":flags",
         ":outcome",
         ":summary",
@@ -282,9 +324,10 @@ cc_library(
 cc_library(
     name = "report_command",
     srcs = ["report_command.cc"],
-    hdrs = ["report_command.h"],
     deps = [
         ":campaign_summary",
+        ":commands",
+        ":flag_set",
         ":outcome",
         ":report_output",
         ":terminal",
@@ -316,8 +359,10 @@ cc_library(
 cc_library(
     name = "generate_command",
     srcs = ["generate_command.cc"],
-    hdrs = ["generate_command.h"],
     deps = [
+        ":commands",
+        ":flag_set",
+        ":flags",
         ":generator_flags",
         ":outcome",
         ":terminal",
@@ -339,8 +384,9 @@ cc_library(
 cc_library(
     name = "opt_command",
     srcs = ["opt_command.cc"],
-    hdrs = ["opt_command.h"],
     deps = [
+        ":commands",
+        ":flag_set",
         ":flags",
         ":outcome",
         ":terminal",
@@ -360,8 +406,9 @@ cc_library(
 cc_library(
     name = "passes_command",
     srcs = ["passes_command.cc"],
-    hdrs = ["passes_command.h"],
     deps = [
+        ":commands",
+        ":flag_set",
         ":flags",
         ":outcome",
         ":terminal",
@@ -380,8 +427,10 @@ cc_library(
 cc_library(
     name = "run_command",
     srcs = ["run_command.cc"],
-    hdrs = ["run_command.h"],
     deps = [
+        ":commands",
+        ":flag_set",
+        ":flags",
         ":outcome",
         ":terminal",
         "//base:status_macros",
@@ -406,8 +455,10 @@ cc_library(
 cc_library(
     name = "verify_command",
     srcs = ["verify_command.cc"],
-    hdrs = ["verify_command.h"],
     deps = [
+        ":commands",
+        ":flag_set",
+        ":flags",
         ":outcome",
         ":terminal",
         "//base:status_macros",
@@ -437,9 +488,11 @@ cc_test(
 cc_library(
     name = "audit_command",
     srcs = ["audit_command.cc"],
-    hdrs = ["audit_command.h"],
     deps = [
         ":audit_facts",
+        ":commands",
+        ":flag_set",
+        ":flags",
         ":outcome",
         ":report_output",
         ":summary",
@@ -460,6 +513,7 @@ cc_library(
     srcs = ["report_output.cc"],
     hdrs = ["report_output.h"],
     deps = [
+        ":flag_set",
         ":outcome",
         ":terminal",
         "//base:status_macros",

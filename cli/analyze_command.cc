@@ -1,5 +1,4 @@
-#include "cli/analyze_command.h"
-
+// `hlocheck analyze`: the costs and points-to sets of a module's entry.
 #include <cmath>
 #include <cstdint>
 #include <memory>
@@ -14,17 +13,42 @@
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
+#include "cli/commands.h"
+#include "cli/flag_set.h"
+#include "cli/flags.h"
 #include "cli/outcome.h"
 #include "cli/terminal.h"
 #include "hlo/module.h"
 #include "hlo/opcode.h"
 #include "hlo/text/load.h"
+#include "hlo/text/parse_limits.h"
 #include "nlohmann/json.hpp"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/points_to.h"
 
 namespace hlocheck {
 namespace {
+
+struct AnalyzeFlags {
+  std::string module;
+  CostRates rates;
+  ParseLimits parse;
+  bool json = false;
+};
+
+void Declare(FlagSet& set, AnalyzeFlags& flags) {
+  AddModule(set, flags.module);
+  set.Add({.name = "--flops-per-second",
+           .value = Flag::Number{&flags.rates.flops_per_second, 0},
+           .help = "The machine's rates; 0 leaves one out of the time"});
+  set.Add({.name = "--transcendentals-per-second",
+           .value = Flag::Number{&flags.rates.transcendentals_per_second, 0},
+           .help = "Likewise"});
+  set.Add({.name = "--bytes-per-second",
+           .value = Flag::Number{&flags.rates.bytes_per_second, 0},
+           .help = "Likewise"});
+  AddParseLimits(set, flags.parse);
+}
 
 bool FitsAnInteger(double count) { return std::abs(count) < 0x1p63; }
 
@@ -123,9 +147,7 @@ std::string AnalysesToText(const Computation& entry, const CostAnalysis& costs,
   return table.ToString();
 }
 
-}  // namespace
-
-absl::StatusOr<ExitStatus> AnalyzeCommand(const AnalyzeFlags& flags) {
+absl::StatusOr<ExitStatus> Run(const AnalyzeFlags& flags) {
   std::optional<Progress> progress("analysing");
   ASSIGN_OR_RETURN(const std::unique_ptr<Module> module,
                    LoadModule(flags.module, flags.parse));
@@ -139,6 +161,13 @@ absl::StatusOr<ExitStatus> AnalyzeCommand(const AnalyzeFlags& flags) {
     Print(AnalysesToText(entry, costs, points_to));
   }
   return ExitStatus::kOk;
+}
+
+}  // namespace
+
+Command AnalyzeCommand() {
+  return MakeCommand("analyze", "Show a module's costs and points-to sets",
+                     "model.hlo --bytes-per-second 9e11", Declare, Run);
 }
 
 }  // namespace hlocheck

@@ -1,15 +1,22 @@
-#include "cli/audit_command.h"
-
+// `hlocheck audit`: which of XLA's passes changed what my program means?
 #include <algorithm>
 #include <set>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "audit/audit.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
 #include "cli/audit_facts.h"
+#include "cli/commands.h"
+#include "cli/flag_set.h"
+#include "cli/flags.h"
+#include "cli/outcome.h"
+#include "cli/report_output.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "finding/folder.h"
@@ -18,6 +25,28 @@
 
 namespace hlocheck {
 namespace {
+
+struct AuditFlags {
+  std::string folder;
+  std::string out;
+  ReportRequest report;
+  AuditOptions options;
+  bool json = false;
+};
+
+void Declare(FlagSet& set, AuditFlags& flags) {
+  set.Add({.name = "folder",
+           .value = &flags.folder,
+           .help = "What --xla_dump_to named",
+           .required = true,
+           .is_input = true});
+  AddArgs(set, flags.options.args);
+  AddOracleFlags(set, flags.options.oracle);
+  AddJobs(set, flags.options.oracle.jobs);
+  AddFindingsFolder(set, flags.out);
+  AddReportFile(set, flags.report);
+  AddParseLimits(set, flags.options.parse);
+}
 
 struct AuditReport {
   Verdict verdict = Verdict::kIdentical;
@@ -148,9 +177,7 @@ report::Facts FactsOf(const AuditReport& audit, const AuditOptions& options) {
   return facts;
 }
 
-}  // namespace
-
-absl::StatusOr<ExitStatus> AuditCommand(const AuditFlags& flags) {
+absl::StatusOr<ExitStatus> Run(const AuditFlags& flags) {
   ASSIGN_OR_RETURN(const ReportOutput output, ReportOutput::For(flags.report));
   ASSIGN_OR_RETURN(const AuditReport report, AuditFolder(flags));
   if (flags.json) {
@@ -161,6 +188,13 @@ absl::StatusOr<ExitStatus> AuditCommand(const AuditFlags& flags) {
   const ExitStatus status = ExitStatusFor(
       report.verdict, flags.options.oracle.allowed, !report.findings.empty());
   return output.Finish(status, [&] { return FactsOf(report, flags.options); });
+}
+
+}  // namespace
+
+Command AuditCommand() {
+  return MakeCommand("audit", "Judge each pass in a folder that XLA dumped",
+                     "/tmp/dump --args inputs.npz", Declare, Run);
 }
 
 }  // namespace hlocheck

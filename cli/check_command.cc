@@ -1,5 +1,4 @@
-#include "cli/check_command.h"
-
+// `hlocheck check`: runs passes on modules and judges each step.
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -16,13 +15,17 @@
 #include "check/given.h"
 #include "check/step.h"
 #include "check/tally.h"
+#include "cli/commands.h"
+#include "cli/flag_set.h"
 #include "cli/flags.h"
 #include "cli/outcome.h"
+#include "cli/report_output.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "finding/folder.h"
 #include "hlo/module.h"
 #include "hlo/text/load.h"
+#include "hlo/text/parse_limits.h"
 #include "nlohmann/json.hpp"
 #include "oracle/judgement.h"
 #include "oracle/verdict.h"
@@ -30,6 +33,32 @@
 
 namespace hlocheck {
 namespace {
+
+struct CheckFlags {
+  std::vector<std::string> modules;
+  std::vector<std::string> args;
+  std::string out;
+  ReportRequest report;
+  StepFlags steps;
+  OracleOptions oracle;
+  ParseLimits parse;
+  bool json = false;
+};
+
+void Declare(FlagSet& set, CheckFlags& flags) {
+  set.Add({.name = "modules",
+           .value = &flags.modules,
+           .help = "HLO text files",
+           .required = true,
+           .is_input = true});
+  AddStepFlags(set, flags.steps);
+  AddArgs(set, flags.args);
+  AddOracleFlags(set, flags.oracle);
+  AddJobs(set, flags.oracle.jobs);
+  AddFindingsFolder(set, flags.out);
+  AddReportFile(set, flags.report);
+  AddParseLimits(set, flags.parse);
+}
 
 // A module and the user's input for it.
 struct Subject {
@@ -100,9 +129,7 @@ absl::StatusOr<report::Facts> CheckAll(const CheckFlags& flags) {
   return facts;
 }
 
-}  // namespace
-
-absl::StatusOr<ExitStatus> CheckCommand(const CheckFlags& flags) {
+absl::StatusOr<ExitStatus> Run(const CheckFlags& flags) {
   ASSIGN_OR_RETURN(const ReportOutput output, ReportOutput::For(flags.report));
   ASSIGN_OR_RETURN(report::Facts facts, CheckAll(flags));
   if (flags.json) {
@@ -113,6 +140,13 @@ absl::StatusOr<ExitStatus> CheckCommand(const CheckFlags& flags) {
   const ExitStatus status = ExitStatusFor(facts.verdict, flags.oracle.allowed,
                                           !facts.findings.empty());
   return output.Finish(status, [&] { return std::move(facts); });
+}
+
+}  // namespace
+
+Command CheckCommand() {
+  return MakeCommand("check", "Run passes on modules, and judge each step",
+                     "model.hlo --pass-cmd './my-opt {}'", Declare, Run);
 }
 
 }  // namespace hlocheck

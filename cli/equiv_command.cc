@@ -1,11 +1,11 @@
-#include "cli/equiv_command.h"
-
+// `hlocheck equiv`: may one module stand for another?
 #include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -13,6 +13,9 @@
 #include "base/files.h"
 #include "base/status_macros.h"
 #include "check/given.h"
+#include "cli/commands.h"
+#include "cli/flag_set.h"
+#include "cli/flags.h"
 #include "cli/outcome.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
@@ -21,6 +24,7 @@
 #include "finding/json.h"
 #include "hlo/module.h"
 #include "hlo/text/load.h"
+#include "hlo/text/parse_limits.h"
 #include "hlo/text/printer.h"
 #include "nlohmann/json.hpp"
 #include "oracle/judgement.h"
@@ -29,6 +33,34 @@
 
 namespace hlocheck {
 namespace {
+
+struct EquivFlags {
+  std::string before;
+  std::string after;
+  std::vector<std::string> args;
+  std::string out;
+  OracleOptions oracle;
+  ParseLimits parse;
+  bool json = false;
+};
+
+void Declare(FlagSet& set, EquivFlags& flags) {
+  set.Add({.name = "before",
+           .value = &flags.before,
+           .help = "The original",
+           .required = true,
+           .is_input = true});
+  set.Add({.name = "after",
+           .value = &flags.after,
+           .help = "What was made of it",
+           .required = true,
+           .is_input = true});
+  AddArgs(set, flags.args);
+  AddOracleFlags(set, flags.oracle);
+  AddJobs(set, flags.oracle.jobs);
+  AddFindingsFolder(set, flags.out);
+  AddParseLimits(set, flags.parse);
+}
 
 struct Answer {
   Judgement judgement;
@@ -121,9 +153,7 @@ std::string AnswerToText(const Answer& answer) {
                       "\n");
 }
 
-}  // namespace
-
-absl::StatusOr<ExitStatus> EquivCommand(const EquivFlags& flags) {
+absl::StatusOr<ExitStatus> Run(const EquivFlags& flags) {
   ASSIGN_OR_RETURN(const Answer answer, Compare(flags));
   if (flags.json) {
     PrintJson(AnswerToJson(answer));
@@ -132,6 +162,13 @@ absl::StatusOr<ExitStatus> EquivCommand(const EquivFlags& flags) {
   }
   return ExitStatusFor(answer.judgement.verdict, flags.oracle.allowed,
                        answer.saved.has_value());
+}
+
+}  // namespace
+
+Command EquivCommand() {
+  return MakeCommand("equiv", "May the second module stand for the first?",
+                     "before.hlo after.hlo --args inputs.npz", Declare, Run);
 }
 
 }  // namespace hlocheck

@@ -2,6 +2,7 @@
 #ifndef HLOCHECK_CLI_FLAGS_H_
 #define HLOCHECK_CLI_FLAGS_H_
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -9,13 +10,28 @@
 #include "absl/types/span.h"
 #include "check/command.h"
 #include "check/step.h"
+#include "cli/flag_set.h"
 #include "hlo/text/parse_limits.h"
+#include "interpreter/interpreter.h"
+#include "oracle/judgement.h"
 #include "passes/pass.h"
 
 namespace hlocheck {
 
-// --seed, --inputs, --allow, --jobs and the interpreter's limits set an
-// OracleOptions directly, and the limits on files a ParseLimits.
+// One module, as a positional argument.
+void AddModule(FlagSet& set, std::string& file);
+void AddArgs(FlagSet& set, std::vector<std::string>& files);
+void AddSeed(FlagSet& set, uint64_t& seed);
+void AddJobs(FlagSet& set, int& jobs);
+// --out.
+void AddFindingsFolder(FlagSet& set, std::string& folder);
+void AddParseLimits(FlagSet& set, ParseLimits& limits);
+void AddEvaluationLimits(FlagSet& set, EvaluationLimits& limits);
+// --seed, --inputs, --allow and the limits on an evaluation.
+void AddOracleFlags(FlagSet& set, OracleOptions& options);
+// --passes, --disable-rules and --guarantee.
+void AddPassFlags(FlagSet& set, std::vector<std::string>& passes,
+                  PassOptions& options);
 
 struct StepFlags {
   // --passes.
@@ -29,6 +45,8 @@ struct StepFlags {
   bool xla = false;
   std::string python;
 };
+
+void AddStepFlags(FlagSet& set, StepFlags& flags);
 
 // The command, XLA, the passes named, or else the built-in pipeline. The error
 // for a mistyped pass or rule suggests the right name.

@@ -1,23 +1,94 @@
-#include "cli/fuzz_command.h"
-
+// `fuzz`: a campaign over generated modules.
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
+#include <string>
 #include <system_error>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/files.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
 #include "cli/campaign_summary.h"
+#include "cli/commands.h"
+#include "cli/flag_set.h"
+#include "cli/flags.h"
+#include "cli/generator_flags.h"
+#include "cli/outcome.h"
+#include "cli/report_output.h"
 #include "cli/terminal.h"
 #include "finding/folder.h"
 #include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/plan.h"
+#include "hlo/text/parse_limits.h"
 #include "nlohmann/json.hpp"
+#include "oracle/judgement.h"
 
 namespace hlocheck {
 namespace {
+
+struct FuzzFlags {
+  // With neither a count nor a time.
+  static constexpr int64_t kDefaultCount = 10'000;
+
+  StepFlags steps = {.command_limits = {.seconds = kCampaignPassSeconds}};
+  GeneratorFlags generator;
+  OracleOptions oracle = CampaignOracleOptions();
+  ParseLimits parse;
+  std::optional<int64_t> count;
+  std::optional<double> seconds;
+  int jobs = 1;
+  int64_t sample = kDefaultSample;
+  std::string suppress;
+  std::string shard;
+  std::string out;
+  ReportRequest report;
+  bool json = false;
+};
+
+void Declare(FlagSet& set, FuzzFlags& flags) {
+  AddStepFlags(set, flags.steps);
+  set["--pass-timeout"].help = "The seconds for one run of a pass";
+  set.Add({.name = "--count",
+           .value = Flag::Number{&flags.count, 1},
+           .help = absl::StrCat(
+               "Modules, over all shards and runs; without --time, ",
+               FuzzFlags::kDefaultCount)});
+  set.Add({.name = "--time",
+           .value = Flag::Number{&flags.seconds, 0.001},
+           .kind = "S",
+           .help = "Seconds, for this run"});
+  AddJobs(set, flags.jobs);
+  set.Add({.name = "--shard",
+           .value = &flags.shard,
+           .kind = "I/N",
+           .help = "Check only this share of the modules"});
+  set.Add({.name = "--out",
+           .value = &flags.out,
+           .kind = "DIR",
+           .help = "Where results go; a campaign that is there is resumed",
+           .shown_default = "hlocheck-findings/campaign-N",
+           .is_input = true});
+  AddReportFile(set, flags.report);
+  set.Add({.name = "--sample",
+           .value = Flag::Number{&flags.sample, 1},
+           .help = "Judge XLA's every pass and its code on one module in N",
+           .needs = {"--xla"}});
+  set.Add({.name = "--suppress",
+           .value = &flags.suppress,
+           .kind = "FILE",
+           .help = "Known faults to leave out, one a line",
+           .is_input = true});
+  AddGeneratorFlags(set, flags.generator);
+  AddOracleFlags(set, flags.oracle);
+  set["--inputs"].help = "Inputs to generate for each module";
+  set["--inputs"].shown_default = absl::StrCat(*flags.oracle.inputs);
+  AddParseLimits(set, flags.parse);
+}
 
 // --shard, or else the share that Bazel gives a sharded test.
 absl::StatusOr<Shard> ChooseShard(const std::string& flag) {
@@ -98,9 +169,7 @@ absl::StatusOr<CampaignEnd> RunWithProgress(const CampaignPlan& plan,
   return RunCampaign(plan, options);
 }
 
-}  // namespace
-
-absl::StatusOr<ExitStatus> FuzzCommand(const FuzzFlags& flags) {
+absl::StatusOr<ExitStatus> Run(const FuzzFlags& flags) {
   ASSIGN_OR_RETURN(const ReportOutput output, ReportOutput::For(flags.report));
   ASSIGN_OR_RETURN(const CampaignPlan plan, MakePlan(flags));
   ASSIGN_OR_RETURN(const CampaignEnd end, RunWithProgress(plan, flags));
@@ -122,6 +191,14 @@ absl::StatusOr<ExitStatus> FuzzCommand(const FuzzFlags& flags) {
     if (end.interrupted) facts.caveats.insert("The campaign was interrupted.");
     return facts;
   });
+}
+
+}  // namespace
+
+Command FuzzCommand() {
+  return MakeCommand(
+      "fuzz", "Check random modules, and keep one finding for each fault",
+      "--pass-cmd './my-opt {}' --time 600 --out results", Declare, Run);
 }
 
 }  // namespace hlocheck

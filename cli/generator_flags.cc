@@ -45,6 +45,20 @@ std::vector<T> AcceptedByXla(std::vector<T> all) {
 
 }  // namespace
 
+void AddGeneratorFlags(FlagSet& set, GeneratorFlags& flags) {
+  set.Add({.name = "--ops",
+           .value = Flag::List{&flags.ops},
+           .help = "Generate only these ops"});
+  set.Add({.name = "--types",
+           .value = Flag::List{&flags.types},
+           .help = "Generate only these element types"});
+  set.Add({.name = "--corpus",
+           .value = &flags.corpus,
+           .kind = "DIR",
+           .help = "Mutate the *.hlo files in this folder",
+           .is_input = true});
+}
+
 absl::StatusOr<Generator> MakeGenerator(const GeneratorFlags& flags,
                                         const ParseLimits& limits,
                                         bool for_xla) {

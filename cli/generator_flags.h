@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "cli/flag_set.h"
 #include "fuzz/generator/generator.h"
 #include "hlo/text/parse_limits.h"
 
@@ -18,6 +19,8 @@ struct GeneratorFlags {
   // --corpus: a folder, with `*.hlo` files at any depth.
   std::string corpus;
 };
+
+void AddGeneratorFlags(FlagSet& set, GeneratorFlags& flags);
 
 // `for_xla` narrows the default ops and types to those that XLA accepts.
 absl::StatusOr<Generator> MakeGenerator(const GeneratorFlags& flags,

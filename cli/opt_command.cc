@@ -1,5 +1,4 @@
-#include "cli/opt_command.h"
-
+// `hlocheck opt`: prints a module after some passes.
 #include <memory>
 #include <string>
 #include <utility>
@@ -8,19 +7,37 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "cli/commands.h"
+#include "cli/flag_set.h"
 #include "cli/flags.h"
 #include "cli/outcome.h"
 #include "cli/terminal.h"
 #include "hlo/module.h"
 #include "hlo/text/load.h"
+#include "hlo/text/parse_limits.h"
 #include "hlo/text/printer.h"
 #include "nlohmann/json.hpp"
 #include "passes/pass.h"
 #include "passes/pipeline.h"
 
 namespace hlocheck {
+namespace {
 
-absl::StatusOr<ExitStatus> OptCommand(const OptFlags& flags) {
+struct OptFlags {
+  std::string module;
+  std::vector<std::string> passes;
+  PassOptions pass_options;
+  ParseLimits parse;
+  bool json = false;
+};
+
+void Declare(FlagSet& set, OptFlags& flags) {
+  AddModule(set, flags.module);
+  AddPassFlags(set, flags.passes, flags.pass_options);
+  AddParseLimits(set, flags.parse);
+}
+
+absl::StatusOr<ExitStatus> Run(const OptFlags& flags) {
   ASSIGN_OR_RETURN(const std::vector<const Pass*> passes,
                    SelectPasses(flags.passes, flags.pass_options));
   ASSIGN_OR_RETURN(std::shared_ptr<const Module> module,
@@ -39,6 +56,13 @@ absl::StatusOr<ExitStatus> OptCommand(const OptFlags& flags) {
     Print(text);
   }
   return ExitStatus::kOk;
+}
+
+}  // namespace
+
+Command OptCommand() {
+  return MakeCommand("opt", "Print a module after some passes",
+                     "model.hlo --passes algsimp,dce", Declare, Run);
 }
 
 }  // namespace hlocheck

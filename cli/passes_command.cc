@@ -1,5 +1,4 @@
-#include "cli/passes_command.h"
-
+// `hlocheck passes`: lists the built-in passes and their rules.
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,6 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "check/check.h"
+#include "cli/commands.h"
+#include "cli/flag_set.h"
 #include "cli/flags.h"
 #include "cli/outcome.h"
 #include "cli/terminal.h"
@@ -19,6 +20,21 @@
 
 namespace hlocheck {
 namespace {
+
+struct PassesFlags {
+  std::vector<std::string> names;
+  bool rules = false;
+  bool json = false;
+};
+
+void Declare(FlagSet& set, PassesFlags& flags) {
+  set.Add({.name = "names",
+           .value = &flags.names,
+           .help = "List the rules of these passes"});
+  set.Add({.name = "--rules",
+           .value = &flags.rules,
+           .help = "List the rules of every pass"});
+}
 
 using Passes = std::vector<const Pass*>;
 
@@ -85,9 +101,7 @@ std::string RuleTables(const Passes& passes) {
   return text;
 }
 
-}  // namespace
-
-absl::StatusOr<ExitStatus> PassesCommand(const PassesFlags& flags) {
+absl::StatusOr<ExitStatus> Run(const PassesFlags& flags) {
   ASSIGN_OR_RETURN(const Passes named, SelectPasses(flags.names));
   const Passes& passes = named.empty() ? AllPasses() : named;
   if (flags.json) {
@@ -98,6 +112,13 @@ absl::StatusOr<ExitStatus> PassesCommand(const PassesFlags& flags) {
     Print(PassTables(passes));
   }
   return ExitStatus::kOk;
+}
+
+}  // namespace
+
+Command PassesCommand() {
+  return MakeCommand("passes", "List the built-in passes, or their rules",
+                     "algsimp", Declare, Run);
 }
 
 }  // namespace hlocheck

@@ -1,13 +1,16 @@
-#include "cli/reduce_command.h"
-
+// `reduce`: shrinks a module or a finding while its verdict stays.
 #include <algorithm>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/shell.h"
@@ -15,6 +18,10 @@
 #include "base/wording.h"
 #include "check/check.h"
 #include "check/given.h"
+#include "cli/commands.h"
+#include "cli/flag_set.h"
+#include "cli/flags.h"
+#include "cli/outcome.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "finding/folder.h"
@@ -22,11 +29,43 @@
 #include "fuzz/campaign/faults.h"
 #include "fuzz/campaign/guard.h"
 #include "fuzz/campaign/shrink.h"
+#include "fuzz/reducer/reducer.h"
 #include "hlo/text/load.h"
+#include "hlo/text/parse_limits.h"
 #include "nlohmann/json.hpp"
+#include "oracle/judgement.h"
 
 namespace hlocheck {
 namespace {
+
+struct ReduceFlags {
+  // A module's file, or a finding's folder.
+  std::string input;
+  StepFlags steps;
+  std::vector<std::string> args;
+  OracleOptions oracle;
+  ParseLimits parse;
+  int64_t max_tries = ReduceOptions().max_tries;
+  std::string out;
+  bool json = false;
+};
+
+void Declare(FlagSet& set, ReduceFlags& flags) {
+  set.Add({.name = "input",
+           .value = &flags.input,
+           .help = "An HLO text file, or the folder of a finding",
+           .required = true,
+           .is_input = true});
+  AddStepFlags(set, flags.steps);
+  AddArgs(set, flags.args);
+  AddOracleFlags(set, flags.oracle);
+  AddFindingsFolder(set, flags.out);
+  set.Add({.name = "--max-tries",
+           .value = Flag::Number{&flags.max_tries, 0},
+           .help = "The smaller modules to try",
+           .is_limit = true});
+  AddParseLimits(set, flags.parse);
+}
 
 struct Reduction {
   int64_t instructions_before = 0;
@@ -118,9 +157,7 @@ absl::StatusOr<Reduction> ReduceInput(const ReduceFlags& flags) {
              : ReduceModule(flags, options);
 }
 
-}  // namespace
-
-absl::StatusOr<ExitStatus> ReduceCommand(const ReduceFlags& flags) {
+absl::StatusOr<ExitStatus> Run(const ReduceFlags& flags) {
   ASSIGN_OR_RETURN(const Reduction reduction, ReduceInput(flags));
   if (!reduction.finding) {
     return absl::InvalidArgumentError(
@@ -145,6 +182,14 @@ absl::StatusOr<ExitStatus> ReduceCommand(const ReduceFlags& flags) {
         Counted(instructions, "instruction"), ".\n"));
   }
   return ExitStatus::kFinding;
+}
+
+}  // namespace
+
+Command ReduceCommand() {
+  return MakeCommand("reduce",
+                     "Shrink a module or a finding while its verdict stays",
+                     "model.hlo --pass-cmd './my-opt {}'", Declare, Run);
 }
 
 }  // namespace hlocheck

@@ -1,10 +1,17 @@
-#include "cli/report_command.h"
-
+// `report`: merges saved campaigns and findings, or prints one finding as a bug
+// report.
 #include <filesystem>
+#include <string>
 #include <system_error>
+#include <vector>
 
+#include "absl/status/statusor.h"
 #include "base/status_macros.h"
 #include "cli/campaign_summary.h"
+#include "cli/commands.h"
+#include "cli/flag_set.h"
+#include "cli/outcome.h"
+#include "cli/report_output.h"
 #include "cli/terminal.h"
 #include "fuzz/campaign/results.h"
 #include "nlohmann/json.hpp"
@@ -12,6 +19,21 @@
 
 namespace hlocheck {
 namespace {
+
+struct ReportFlags {
+  std::vector<std::string> folders;
+  ReportRequest out;
+  bool json = false;
+};
+
+void Declare(FlagSet& set, ReportFlags& flags) {
+  set.Add({.name = "folders",
+           .value = &flags.folders,
+           .help = "Folders that hold campaigns or findings, at any depth",
+           .required = true,
+           .is_input = true});
+  AddReportFile(set, flags.out, "--out");
+}
 
 absl::StatusOr<Results> Read(const ReportFlags& flags) {
   const Progress progress("reading");
@@ -25,9 +47,7 @@ bool NamesOneFinding(const ReportFlags& flags, const Results& results) {
              flags.folders[0], results.faults.all()[0].saved.folder, ignored);
 }
 
-}  // namespace
-
-absl::StatusOr<ExitStatus> ReportCommand(const ReportFlags& flags) {
+absl::StatusOr<ExitStatus> Run(const ReportFlags& flags) {
   ASSIGN_OR_RETURN(const ReportOutput output, ReportOutput::For(flags.out));
   ASSIGN_OR_RETURN(const Results results, Read(flags));
   if (flags.json) {
@@ -40,6 +60,14 @@ absl::StatusOr<ExitStatus> ReportCommand(const ReportFlags& flags) {
     Print(ResultsToText(results));
   }
   return output.Finish(ExitStatusOf(results), [&] { return FactsOf(results); });
+}
+
+}  // namespace
+
+Command ReportCommand() {
+  return MakeCommand(
+      "report", "Merge saved results, or print one finding as a bug report",
+      "results/shard-0 results/shard-1 --out report.html", Declare, Run);
 }
 
 }  // namespace hlocheck

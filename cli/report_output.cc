@@ -8,6 +8,19 @@
 
 namespace hlocheck {
 
+void AddReportFile(FlagSet& set, ReportRequest& request, const char* name) {
+  request.command_line = set.command_line();
+  const auto writes = [&request] {
+    const auto file = report::ReportFile::At(request.file);
+    return Flag::Paths{file.ok() ? file->path().string() : request.file};
+  };
+  set.Add({.name = name,
+           .value = &request.file,
+           .kind = "FILE",
+           .help = "Write a report: .html, .md, .json, or .xml for JUnit",
+           .writes = writes});
+}
+
 absl::StatusOr<ReportOutput> ReportOutput::For(const ReportRequest& request) {
   ReportOutput output;
   if (request.file.empty()) return output;

@@ -7,6 +7,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "cli/flag_set.h"
 #include "cli/outcome.h"
 #include "report/facts.h"
 #include "report/report_file.h"
@@ -18,6 +19,9 @@ struct ReportRequest {
   std::string file;
   std::string command_line;
 };
+
+void AddReportFile(FlagSet& set, ReportRequest& request,
+                   const char* name = "--report");
 
 class ReportOutput {
  public:

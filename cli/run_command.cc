@@ -1,5 +1,4 @@
-#include "cli/run_command.h"
-
+// `hlocheck run`: interprets a module.
 #include <algorithm>
 #include <cstdint>
 #include <memory>
@@ -14,6 +13,9 @@
 #include "base/status_macros.h"
 #include "base/wording.h"
 #include "check/given.h"
+#include "cli/commands.h"
+#include "cli/flag_set.h"
+#include "cli/flags.h"
 #include "cli/outcome.h"
 #include "cli/terminal.h"
 #include "hlo/literal.h"
@@ -21,6 +23,7 @@
 #include "hlo/numpy/numpy.h"
 #include "hlo/shape.h"
 #include "hlo/text/load.h"
+#include "hlo/text/parse_limits.h"
 #include "interpreter/interpreter.h"
 #include "nlohmann/json.hpp"
 #include "oracle/judgement.h"
@@ -28,6 +31,36 @@
 
 namespace hlocheck {
 namespace {
+
+struct RunFlags {
+  std::string module;
+  std::vector<std::string> args;
+  uint64_t seed = 1;
+  std::string out;
+  int repeat = 1;
+  InterpreterOptions interpreter;
+  ParseLimits parse;
+  bool json = false;
+};
+
+void Declare(FlagSet& set, RunFlags& flags) {
+  AddModule(set, flags.module);
+  AddArgs(set, flags.args);
+  AddSeed(set, flags.seed);
+  set.Add({.name = "--out",
+           .value = &flags.out,
+           .kind = "FILE.npz",
+           .help = "Save the results: out0, ...",
+           .writes = [&flags] { return Flag::Paths{flags.out}; }});
+  set.Add({.name = "--repeat",
+           .value = Flag::Number{&flags.repeat, 1},
+           .help = "Evaluate N times, for timing"});
+  set.Add({.name = "--reference",
+           .value = &flags.interpreter.reference,
+           .help = "Use no fast path; the bits are the same"});
+  AddEvaluationLimits(set, flags.interpreter.limits);
+  AddParseLimits(set, flags.parse);
+}
 
 constexpr int64_t kElementsShown = 16;
 
@@ -85,9 +118,7 @@ std::string OutputsToText(const std::vector<Literal>& outputs) {
   return text;
 }
 
-}  // namespace
-
-absl::StatusOr<ExitStatus> RunCommand(const RunFlags& flags) {
+absl::StatusOr<ExitStatus> Run(const RunFlags& flags) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Module> module,
                    LoadModule(flags.module, flags.parse));
   ASSIGN_OR_RETURN(std::vector<Arguments> given,
@@ -108,6 +139,14 @@ absl::StatusOr<ExitStatus> RunCommand(const RunFlags& flags) {
     Print(OutputsToText(outputs));
   }
   return ExitStatus::kOk;
+}
+
+}  // namespace
+
+Command RunCommand() {
+  return MakeCommand("run", "Interpret a module",
+                     "model.hlo --args x.npy y.npy --out results.npz", Declare,
+                     Run);
 }
 
 }  // namespace hlocheck

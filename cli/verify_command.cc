@@ -1,23 +1,39 @@
-#include "cli/verify_command.h"
-
+// `hlocheck verify`: parses a module and checks every shape.
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
+#include "cli/commands.h"
+#include "cli/flag_set.h"
+#include "cli/flags.h"
 #include "cli/outcome.h"
 #include "cli/terminal.h"
 #include "hlo/module.h"
 #include "hlo/text/load.h"
+#include "hlo/text/parse_limits.h"
 #include "hlo/verifier/xla_rules.h"
 #include "nlohmann/json.hpp"
 
 namespace hlocheck {
+namespace {
 
-absl::StatusOr<ExitStatus> VerifyCommand(const VerifyFlags& flags) {
+struct VerifyFlags {
+  std::string module;
+  ParseLimits parse;
+  bool json = false;
+};
+
+void Declare(FlagSet& set, VerifyFlags& flags) {
+  AddModule(set, flags.module);
+  AddParseLimits(set, flags.parse);
+}
+
+absl::StatusOr<ExitStatus> Run(const VerifyFlags& flags) {
   std::optional<Progress> progress("verifying");
   ASSIGN_OR_RETURN(const std::unique_ptr<Module> module,
                    LoadModule(flags.module, flags.parse));
@@ -33,6 +49,13 @@ absl::StatusOr<ExitStatus> VerifyCommand(const VerifyFlags& flags) {
                        Counted(computations, "computation"), "\n"));
   }
   return ExitStatus::kOk;
+}
+
+}  // namespace
+
+Command VerifyCommand() {
+  return MakeCommand("verify", "Parse a module and check every shape",
+                     "model.hlo", Declare, Run);
 }
 
 }  // namespace hlocheck

@@ -118,3 +118,13 @@ cc_test(
         "@googletest//:gtest_main",
     ],
 )
+
+cc_test(
+    name = "overwriting_test",
+    srcs = ["overwriting_test.cc"],
+    deps = [
+        ":shell_test_base",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest_main",
+    ],
+)
