@@ -102,6 +102,10 @@ struct Judgement {
   // ops made of a difference that every guarantee permits, such as a NaN's
   // payload, and what `before` left unspecified.
   Verdict guarantee = Verdict::kIdentical;
+  // The worst verdict over the inputs that hold ordinary numbers only: no NaN,
+  // infinity, zero, or number so large or small that its square is out of
+  // range. It is never worse than `verdict`.
+  Verdict on_ordinary_inputs = Verdict::kIdentical;
   // Set when results were compared and differed.
   std::optional<Difference> difference;
   // When set, `difference` refers to these modules.
