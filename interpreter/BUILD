@@ -40,13 +40,15 @@ cc_library(
 )
 
 cc_library(
-    name = "demand",
-    srcs = ["demand.cc"],
-    hdrs = ["demand.h"],
+    name = "work",
+    srcs = ["work.cc"],
+    hdrs = ["work.h"],
+    visibility = ["//:above_interpreter"],
     deps = [
         "//hlo:module",
         "//interpreter/ops:definitions",
         "//interpreter/ops:fft",
+        "@abseil-cpp//absl/container:flat_hash_map",
     ],
 )
 
@@ -63,9 +65,9 @@ cc_library(
     visibility = ["//:above_interpreter"],
     deps = [
         ":budget",
-        ":demand",
         ":evaluation_limits",
         ":plan",
+        ":work",
         "//base:status_macros",
         "//hlo:literal",
         "//hlo:module",
@@ -87,7 +89,7 @@ cc_library(
     srcs = ["plan.cc"],
     hdrs = ["plan.h"],
     deps = [
-        ":demand",
+        ":work",
         "//base:status_macros",
         "//hlo:literal",
         "//hlo:module",

@@ -10,12 +10,12 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "interpreter/budget.h"
-#include "interpreter/demand.h"
 #include "interpreter/fast/fast_paths.h"
 #include "interpreter/fast/fuse.h"
 #include "interpreter/ops/caller.h"
 #include "interpreter/ops/definitions.h"
 #include "interpreter/plan.h"
+#include "interpreter/work.h"
 
 namespace hlocheck {
 namespace {

@@ -4,8 +4,8 @@
 #include <ranges>
 
 #include "base/status_macros.h"
-#include "interpreter/demand.h"
 #include "interpreter/ops/definitions.h"
+#include "interpreter/work.h"
 
 namespace hlocheck {
 namespace {

@@ -23,16 +23,6 @@ cc_library(
 )
 
 cc_library(
-    name = "effort",
-    srcs = ["effort.cc"],
-    hdrs = ["effort.h"],
-    deps = [
-        "//hlo:dims",
-        "//hlo:module",
-    ],
-)
-
-cc_library(
     name = "oracle",
     srcs = ["oracle.cc"],
     hdrs = ["oracle.h"],

@@ -16,9 +16,9 @@ cc_library(
 )
 
 cc_library(
-    name = "liberties",
-    srcs = ["liberties.cc"],
-    hdrs = ["liberties.h"],
+    name = "relaxations",
+    srcs = ["relaxations.cc"],
+    hdrs = ["relaxations.h"],
     deps = [
         "//hlo:module",
         "//hlo:number_format",
@@ -47,7 +47,7 @@ cc_library(
     hdrs = ["encloser.h"],
     deps = [
         ":enclosure",
-        ":liberties",
+        ":relaxations",
         "//base:random",
         "//base:status_macros",
         "//hlo:dims",

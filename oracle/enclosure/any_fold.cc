@@ -132,7 +132,7 @@ absl::Status BoundAnyFold(const EnclosedOp& op, const Fold& fold,
       ListSources(fold.target_count(), fold.for_each_contribution);
   ASSIGN_OR_RETURN(const Results totals, FoldLists(op.encloser, fold, lists));
   std::vector<Results> other_ways;
-  if (op.liberties().unspecified) {
+  if (op.relaxations().unspecified) {
     ASSIGN_OR_RETURN(other_ways, OtherWays(op.encloser, fold, lists, totals));
   }
   for (size_t k = 0; k < results.size(); ++k) {

@@ -48,7 +48,7 @@ bool IsUnspecified(const EnclosedOp& op, ElementType type, int64_t i) {
 // Whether the result hangs on the sign of a zero or on the bits of a NaN.
 bool ReadsOpenBits(const EnclosedOp& op, int64_t i) {
   const auto open = [&](int64_t k) {
-    return BitsAreOpen(op.liberties(), Operand(op, k), i);
+    return BitsAreOpen(op.relaxations(), Operand(op, k), i);
   };
   if (op.opcode() == kCompare) {
     if (op.attributes().comparison_type != ComparisonType::kTotalOrder)
@@ -60,7 +60,7 @@ bool ReadsOpenBits(const EnclosedOp& op, int64_t i) {
   const bool has_cuts =
       op.opcode() == kAtan2 ||
       (IsTranscendental(op.opcode()) && IsComplex(Operand(op, 0).type()));
-  return has_cuts && op.liberties().special_values &&
+  return has_cuts && op.relaxations().special_values &&
          (open(0) || open(std::ssize(op.operands) - 1));
 }
 
@@ -141,7 +141,7 @@ double SelectRadius(const EnclosedOp& op, int64_t i) {
 absl::StatusOr<Enclosure> EncloseElementwise(const EnclosedOp& op) {
   ASSIGN_OR_RETURN(const Literal center, op.Center());
   const ElementType type = center.type();
-  const Liberties& liberties = op.liberties();
+  const Relaxations& relaxations = op.relaxations();
   Enclosure result(center);
 
   if (op.rounds || !AllExact(op.operands)) {
@@ -158,10 +158,10 @@ absl::StatusOr<Enclosure> EncloseElementwise(const EnclosedOp& op) {
   }
   if (op.opcode() == kSelect) return result;
 
-  const bool unspecified = liberties.unspecified && IsInteger(type);
-  const bool open_bits = (liberties.special_values || liberties.nan_bits) &&
+  const bool unspecified = relaxations.unspecified && IsInteger(type);
+  const bool open_bits = (relaxations.special_values || relaxations.nan_bits) &&
                          IsInexact(Operand(op, 0).type());
-  const bool special = liberties.special_values && IsInexact(type);
+  const bool special = relaxations.special_values && IsInexact(type);
   for (int64_t i = 0;
        (unspecified || open_bits || special) && i < center.size(); ++i) {
     if ((unspecified && IsUnspecified(op, type, i)) ||

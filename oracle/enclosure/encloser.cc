@@ -38,23 +38,23 @@ bool WorksOnLanes(const Computation& computation) {
                              });
 }
 
-Enclosure Parameter(const Literal& argument, const Liberties& liberties) {
+Enclosure Parameter(const Literal& argument, const Relaxations& relaxations) {
   if (!argument.shape().is_tuple()) {
     Enclosure array(argument);
-    if (liberties.special_values) AllowSpecialValues(array);
+    if (relaxations.special_values) AllowSpecialValues(array);
     return array;
   }
   std::vector<Enclosure> elements;
   for (const Literal& element : argument.elements())
-    elements.push_back(Parameter(element, liberties));
+    elements.push_back(Parameter(element, relaxations));
   return Enclosure::Tuple(std::move(elements));
 }
 
-// Keeps of an array's radii only what the other liberties may have given it.
-Enclosure Unrounded(const Enclosure& array, const Liberties& liberties) {
-  Enclosure unrounded = Parameter(array.center(), liberties);
-  const bool may_be_open =
-      liberties.special_values || liberties.nan_bits || liberties.unspecified;
+// Keeps of an array's radii only what the other relaxations may have given it.
+Enclosure Unrounded(const Enclosure& array, const Relaxations& relaxations) {
+  Enclosure unrounded = Parameter(array.center(), relaxations);
+  const bool may_be_open = relaxations.special_values || relaxations.nan_bits ||
+                           relaxations.unspecified;
   for (int64_t i = 0; may_be_open && i < array.size(); ++i) {
     if (array.radius(i) == kOpen) unrounded.Widen(i, kOpen);
   }
@@ -114,13 +114,13 @@ absl::StatusOr<Enclosure> Dispatch(const EnclosedOp& op) {
 
 absl::StatusOr<std::vector<Enclosure>> Enclose(
     const Module& module, absl::Span<const Literal> arguments,
-    const Liberties& liberties, const InterpreterOptions& options) {
+    const Relaxations& relaxations, const InterpreterOptions& options) {
   std::vector<Enclosure> parameters;
   for (const Literal& argument : arguments)
-    parameters.push_back(Parameter(argument, liberties));
+    parameters.push_back(Parameter(argument, relaxations));
   ASSIGN_OR_RETURN(
       const Enclosure result,
-      Encloser(liberties, options).Run(*module.entry(), parameters));
+      Encloser(relaxations, options).Run(*module.entry(), parameters));
   return result.Leaves();
 }
 
@@ -183,9 +183,9 @@ absl::StatusOr<Enclosure> Encloser::Walk(const Computation& computation,
                                                          : value);
     }
     if (!needed[instruction->id()]) continue;
-    if (liberties_.sees_centers && liberties_.sees_centers(*instruction)) {
+    if (relaxations_.sees_centers && relaxations_.sees_centers(*instruction)) {
       for (Enclosure& operand : operands)
-        operand = Unrounded(operand, liberties_);
+        operand = Unrounded(operand, relaxations_);
     }
 
     Enclosure& result = values[instruction->id()];
@@ -205,7 +205,8 @@ absl::StatusOr<Enclosure> Encloser::Step(const Instruction& original,
                                          const Instruction& instruction,
                                          Enclosures operands) {
   EnclosedOp op{*this, instruction, operands};
-  op.rounds = op.may_round && liberties_.rounds && liberties_.rounds(original);
+  op.rounds =
+      op.may_round && relaxations_.rounds && relaxations_.rounds(original);
   return Dispatch(op);
 }
 

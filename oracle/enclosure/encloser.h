@@ -11,25 +11,25 @@
 #include "hlo/module.h"
 #include "interpreter/interpreter.h"
 #include "oracle/enclosure/enclosure.h"
-#include "oracle/enclosure/liberties.h"
+#include "oracle/enclosure/relaxations.h"
 
 namespace hlocheck {
 
 // The leaves of the module's result. Each holds whatever the module may give on
-// these arguments, when it takes these liberties.
+// these arguments, when it takes these relaxations.
 absl::StatusOr<std::vector<Enclosure>> Enclose(
     const Module& module, absl::Span<const Literal> arguments,
-    const Liberties& liberties, const InterpreterOptions& options = {});
+    const Relaxations& relaxations, const InterpreterOptions& options = {});
 
 // What the rules in ops.h may ask for.
 class Encloser {
  public:
-  Encloser(const Liberties& liberties, const InterpreterOptions& options)
-      : liberties_(liberties),
+  Encloser(const Relaxations& relaxations, const InterpreterOptions& options)
+      : relaxations_(relaxations),
         trips_left_(options.limits.max_loop_trips),
         interpreter_(options) {}
 
-  const Liberties& liberties() const { return liberties_; }
+  const Relaxations& relaxations() const { return relaxations_; }
   Interpreter& interpreter() { return interpreter_; }
   // A home for computations that a rule makes.
   Module& scratch() { return scratch_; }
@@ -58,7 +58,7 @@ class Encloser {
   absl::StatusOr<Enclosure> StepOnLanes(const Instruction& instruction,
                                         Enclosures operands, int64_t lanes);
 
-  const Liberties& liberties_;
+  const Relaxations& relaxations_;
   int64_t trips_left_;
   Module scratch_;
   Interpreter interpreter_;

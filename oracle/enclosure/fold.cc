@@ -66,7 +66,7 @@ absl::Status BoundScatter(const EnclosedOp& op, Results& results) {
                          false},
                         results));
 
-  if (!op.liberties().unspecified) return absl::OkStatus();
+  if (!op.relaxations().unspecified) return absl::OkStatus();
   const bool falsely_sorted = FalselySorted(op.attributes(), indices.center());
   std::vector<bool> updated(results[0].size());
   for_each([&](int64_t target, int64_t) {

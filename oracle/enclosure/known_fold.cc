@@ -45,7 +45,7 @@ void BoundSum(const EnclosedOp& op, const Fold& fold, Enclosure& result) {
     if (spread == 0 && (!op.rounds || !IsFiniteAt(result.center(), target)))
       continue;
     const double slack =
-        op.liberties().rounds ? std::expm1(count * format.epsilon) : 0;
+        op.relaxations().rounds ? std::expm1(count * format.epsilon) : 0;
     const double radius = spread + slack * (size + spread);
     result.Widen(target,
                  MagnitudeAt(result.center(), target) + radius <= format.max
@@ -79,7 +79,7 @@ void BoundOverwrite(const EnclosedOp& op, const Fold& fold, Enclosure& result) {
   fold.for_each_contribution([&](int64_t target, int64_t source) {
     updated[target] = true;
     result.Widen(target, updates.radius(source));
-    if (op.liberties().unspecified &&
+    if (op.relaxations().unspecified &&
         !SameElement(result.center(), target, updates.center(), source))
       result.Widen(target, kOpen);
   });
@@ -131,7 +131,7 @@ bool BoundKnownFold(const EnclosedOp& op, const Fold& fold, Enclosure& result) {
   if (IsInexact(type) && !is_float_sum && !(is_extreme && IsFloat(type)))
     return false;
 
-  if (op.liberties().unspecified && fold.starts_with_init &&
+  if (op.relaxations().unspecified && fold.starts_with_init &&
       !HasIdempotentInit(fold)) {
     result = result.Opened();
   } else if (op.rounds || !AllExact(fold.starts) || !AllExact(fold.sources)) {
@@ -143,9 +143,10 @@ bool BoundKnownFold(const EnclosedOp& op, const Fold& fold, Enclosure& result) {
       OpenWhereATermIsInexact(fold, result);
     }
   }
-  if (op.liberties().unspecified && fold.starts_with_init)
+  if (op.relaxations().unspecified && fold.starts_with_init)
     OpenWhereALoneSourceDiffers(fold, result);
-  if (op.liberties().special_values && is_float_sum) AllowSpecialValues(result);
+  if (op.relaxations().special_values && is_float_sum)
+    AllowSpecialValues(result);
   return true;
 }
 

@@ -91,7 +91,7 @@ absl::StatusOr<Enclosure> EncloseMovement(const EnclosedOp& op) {
       AllExact(op.operands.subspan(DataOperandCount(op)));
   if (op.opcode() != kGather) return exact_indices ? result : result.Opened();
 
-  if (op.liberties().unspecified &&
+  if (op.relaxations().unspecified &&
       FalselySorted(op.attributes(), op.operands[1].center()))
     return result.Opened();
   if (!exact_indices) OpenGatheredWindows(op, result);
@@ -104,7 +104,7 @@ absl::StatusOr<Enclosure> EncloseReinterpretation(const EnclosedOp& op) {
   Enclosure result(center);
   for (int64_t i = 0; i < operand.size(); ++i) {
     if (operand.radius(i) == 0 &&
-        !BitsAreOpen(op.liberties(), operand.center(), i))
+        !BitsAreOpen(op.relaxations(), operand.center(), i))
       continue;
     if (op.opcode() == kBitcast) return result.Opened();
     // The elements that share bits with this one.
@@ -112,7 +112,7 @@ absl::StatusOr<Enclosure> EncloseReinterpretation(const EnclosedOp& op) {
     const int64_t count = std::max<int64_t>(1, result.size() / operand.size());
     for (int64_t j = first; j < first + count; ++j) result.Widen(j, kOpen);
   }
-  if (op.liberties().special_values) AllowSpecialValues(result);
+  if (op.relaxations().special_values) AllowSpecialValues(result);
   return result;
 }
 

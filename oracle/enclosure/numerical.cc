@@ -85,7 +85,7 @@ absl::StatusOr<Enclosure> Bilinear(const EnclosedOp& op) {
     radius[i] += more.data<double>()[i] + underflow;
     if (radius[i] == 0) continue;
     const double size = MagnitudeAt(center, i);
-    if (!op.rounds && op.liberties().rounds) radius[i] += slack * size;
+    if (!op.rounds && op.relaxations().rounds) radius[i] += slack * size;
     if (!op.may_round || !(size + radius[i] <= FormatOf(center.type()).max))
       radius[i] = exact && !std::isfinite(size) ? 0 : kOpen;
   }
@@ -112,7 +112,7 @@ absl::StatusOr<Enclosure> Fft(const EnclosedOp& op) {
                                                : 1;
   const FloatFormat& format = FormatOf(center.type());
   const double slack =
-      op.liberties().rounds ? 8 * format.epsilon * std::log2(2 * points) : 0;
+      op.relaxations().rounds ? 8 * format.epsilon * std::log2(2 * points) : 0;
 
   for (int64_t batch = 0; batch < batches; ++batch) {
     double size = 0;
@@ -164,7 +164,7 @@ absl::StatusOr<Enclosure> Triangular(const EnclosedOp& op) {
   bool open = op.rounds || !AllExact(op.operands.subspan(1));
   const bool is_cholesky = op.opcode() == kCholesky;
   // A solver may multiply anything by the zeros of an inverse.
-  const bool spreads = op.liberties().special_values && !is_cholesky;
+  const bool spreads = op.relaxations().special_values && !is_cholesky;
   open |= spreads && HasNonFinite(op.operands[1].center());
   for (int64_t i = 0; i < matrices.size(); ++i) {
     open |= (matrices.radius(i) > 0 ||
@@ -176,7 +176,7 @@ absl::StatusOr<Enclosure> Triangular(const EnclosedOp& op) {
     const bool unused = is_cholesky && !InTriangle(center, i, lower);
     // The interpreter gives NaN for an indefinite matrix.
     const bool unspecified =
-        op.liberties().unspecified && is_cholesky &&
+        op.relaxations().unspecified && is_cholesky &&
         (unused || IsNanAt(center, i) || IsNotHermitian(matrices.center(), i));
     if (open || unspecified) result.Widen(i, kOpen);
   }
@@ -222,7 +222,8 @@ absl::StatusOr<Enclosure> Bound(const EnclosedOp& op) {
 absl::StatusOr<Enclosure> EncloseNumerical(const EnclosedOp& op) {
   ASSIGN_OR_RETURN(Enclosure result, Bound(op));
   // Cholesky's NaNs are for an indefinite input, which is unspecified.
-  if (!op.liberties().special_values || op.opcode() == kCholesky) return result;
+  if (!op.relaxations().special_values || op.opcode() == kCholesky)
+    return result;
   if (MayLeaveRangeWithin(op)) return result.Opened();
   std::vector<Enclosure> leaves = result.Leaves();
   for (Enclosure& leaf : leaves) {

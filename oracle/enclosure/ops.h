@@ -20,7 +20,7 @@ struct EnclosedOp {
 
   Opcode opcode() const { return instruction.opcode(); }
   const Attributes& attributes() const { return instruction.attributes(); }
-  const Liberties& liberties() const { return encloser.liberties(); }
+  const Relaxations& relaxations() const { return encloser.relaxations(); }
   absl::StatusOr<Literal> Center() const {
     return encloser.Center(instruction, operands);
   }
@@ -56,8 +56,9 @@ bool FalselySorted(const Attributes& attributes, const Literal& indices);
 // subnormal be flushed.
 void AllowSpecialValues(Enclosure& array, int64_t i);
 void AllowSpecialValues(Enclosure& array);
-// Whether the liberties let an op that reads the element's bits find others.
-bool BitsAreOpen(const Liberties& liberties, const Literal& array, int64_t i);
+// Whether the relaxations let an op that reads the element's bits find others.
+bool BitsAreOpen(const Relaxations& relaxations, const Literal& array,
+                 int64_t i);
 // How large a number may be that a machine has made zero.
 double LargestUnderflow(ElementType type);
 

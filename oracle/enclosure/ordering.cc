@@ -85,7 +85,7 @@ absl::Status BoundOrder(const EnclosedOp& op, std::vector<Enclosure>& results) {
   ASSIGN_OR_RETURN(const Enclosure descends,
                    Precedes(op, results, later, earlier));
 
-  const bool unspecified = op.liberties().unspecified;
+  const bool unspecified = op.relaxations().unspecified;
   for (int64_t first = 0; first < std::ssize(earlier); first += length - 1) {
     bool certain = true;
     std::vector<int64_t> ties = {earlier[first]};
@@ -143,7 +143,7 @@ absl::StatusOr<Enclosure> EncloseTopK(const EnclosedOp& op) {
   Enclosure operand = op.operands[0];
   for (int64_t i = 0; i < operand.size(); ++i) {
     // The order is total, so it reads the sign of a zero or a NaN.
-    if (!BitsAreOpen(op.liberties(), operand.center(), i)) continue;
+    if (!BitsAreOpen(op.relaxations(), operand.center(), i)) continue;
     operand.Widen(i, IsNanAt(operand.center(), i)
                          ? kOpen
                          : std::numeric_limits<double>::denorm_min());

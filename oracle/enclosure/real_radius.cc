@@ -327,7 +327,7 @@ double RealRadius(const EnclosedOp& op, const Literal& center, int64_t i) {
   }
   if (exact && (!op.rounds || !std::isfinite(value))) return 0;
   if (open && !exact) return kOpen;
-  const auto& trusts = op.liberties().trusts_exact_results;
+  const auto& trusts = op.relaxations().trusts_exact_results;
   if (exact && trusts &&
       IsExactResult(op.opcode(), operands[0].center, operands[1].center,
                     value) &&

@@ -28,7 +28,7 @@ double RoundingRadius(double value, const FloatFormat& format) {
 }
 
 Enclosure Constant(const EnclosedOp& op, const Literal& value) {
-  const Liberties& liberties = op.liberties();
+  const Relaxations& relaxations = op.relaxations();
   if (value.shape().is_tuple()) {
     std::vector<Enclosure> elements;
     for (const Literal& element : value.elements())
@@ -40,15 +40,16 @@ Enclosure Constant(const EnclosedOp& op, const Literal& value) {
   const FloatFormat& format = FormatOf(value.type());
   for (int64_t i = 0; i < value.size(); ++i) {
     const std::complex<double> number = value.GetComplex(i);
-    const bool folded = liberties.folded && (liberties.folded(number.real()) ||
-                                             liberties.folded(number.imag()));
-    if (folded && liberties.rounds && liberties.rounds(op.instruction) &&
+    const bool folded =
+        relaxations.folded && (relaxations.folded(number.real()) ||
+                               relaxations.folded(number.imag()));
+    if (folded && relaxations.rounds && relaxations.rounds(op.instruction) &&
         IsFiniteAt(value, i)) {
       array.Widen(i, RoundingRadius(number.real(), format) +
                          RoundingRadius(number.imag(), format));
     }
     const bool is_mask = std::isinf(number.real()) && !folded;
-    if (liberties.special_values && !is_mask) AllowSpecialValues(array, i);
+    if (relaxations.special_values && !is_mask) AllowSpecialValues(array, i);
   }
   return array;
 }
@@ -64,7 +65,7 @@ absl::StatusOr<Enclosure> EncloseSource(const EnclosedOp& op) {
     result.Widen(i,
                  RoundingRadius(center.GetDouble(i), FormatOf(center.type())));
   }
-  if (op.liberties().special_values) AllowSpecialValues(result);
+  if (op.relaxations().special_values) AllowSpecialValues(result);
   return result;
 }
 

@@ -1,4 +1,4 @@
-// What the liberties around special values do to any result.
+// What the relaxations around special values do to any result.
 #include <cmath>
 
 #include "hlo/number_format.h"
@@ -59,10 +59,11 @@ void AllowSpecialValues(Enclosure& array) {
   for (int64_t i = 0; i < array.size(); ++i) AllowSpecialValues(array, i);
 }
 
-bool BitsAreOpen(const Liberties& liberties, const Literal& array, int64_t i) {
+bool BitsAreOpen(const Relaxations& relaxations, const Literal& array,
+                 int64_t i) {
   if (!IsInexact(array.type())) return false;
-  if (liberties.nan_bits && IsNanAt(array, i)) return true;
-  if (!liberties.special_values) return false;
+  if (relaxations.nan_bits && IsNanAt(array, i)) return true;
+  if (!relaxations.special_values) return false;
   const std::complex<double> value = array.GetComplex(i);
   return value.real() == 0 || (IsComplex(array.type()) && value.imag() == 0);
 }

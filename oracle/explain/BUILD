@@ -15,7 +15,7 @@ cc_library(
     deps = [
         "//hlo:module",
         "//hlo:number_format",
-        "//oracle:effort",
+        "//interpreter:work",
         "//oracle:judgement",
         "//oracle/enclosure",
         "//oracle/sampling:inputs",

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "oracle/effort.h"
+#include "interpreter/work.h"
 #include "oracle/explain/explain.h"
 #include "oracle/sampling/inputs.h"
 #include "oracle/sampling/ladder/ladder.h"
@@ -12,7 +12,7 @@
 namespace hlocheck {
 namespace {
 
-// In the units of EstimateEffort. A try that convicts may be 64 evaluations.
+// In the units of EstimateWork. A try that convicts may be 64 evaluations.
 constexpr double kBudget = 1e7;
 constexpr double kMostTries = 600;
 constexpr int64_t kLoopTrips = 1 << 16;
@@ -51,7 +51,7 @@ class Simplifier {
         judgement_(judgement),
         leaves_(LeavesOf(judgement.difference->witness)),
         tries_left_(static_cast<int64_t>(
-            std::min(kBudget / (EstimateEffort(before) + EstimateEffort(after)),
+            std::min(kBudget / (EstimateWork(before) + EstimateWork(after)),
                      kMostTries))) {
     options_.limits.max_loop_trips =
         std::min(options_.limits.max_loop_trips, kLoopTrips);

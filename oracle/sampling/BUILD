@@ -58,7 +58,7 @@ cc_library(
         "//hlo:literal",
         "//hlo:module",
         "//hlo/builder",
-        "//oracle:effort",
+        "//interpreter:work",
         "//oracle:judgement",
         "//oracle/sampling/search",
     ],

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "hlo/builder/builder.h"
-#include "oracle/effort.h"
+#include "interpreter/work.h"
 #include "oracle/sampling/evidence.h"
 #include "oracle/sampling/inputs.h"
 #include "oracle/sampling/runner.h"
@@ -16,7 +16,7 @@
 namespace hlocheck {
 namespace {
 
-// In the units of EstimateEffort.
+// In the units of EstimateWork.
 constexpr double kInputBudget = 2e7;
 constexpr double kHugeEffort = 2e8;
 
@@ -43,7 +43,7 @@ Judgement JudgeBySampling(const Module& before_module,
             .cause = "the parameters are too large"};
   }
   int count = options.inputs ? *options.inputs
-                             : DefaultInputCount(EstimateEffort(before_module));
+                             : DefaultInputCount(EstimateWork(before_module));
   const InputSource source({&before_module}, options.seed);
   const Arguments ordinary =
       count == 0 && !options.given.empty() ? options.given[0] : source.Draw(0);

@@ -19,10 +19,11 @@ namespace {
 
 constexpr int kModules = 12000;
 
-const Liberties kRounding = {.rounds = [](const Instruction&) { return true; }};
+const Relaxations kRounding = {
+    .rounds = [](const Instruction&) { return true; }};
 // An overflow makes f64 and a narrower type part ways.
-const Liberties kRoundingAndOverflow = {.rounds = kRounding.rounds,
-                                        .special_values = true};
+const Relaxations kRoundingAndOverflow = {.rounds = kRounding.rounds,
+                                          .special_values = true};
 
 // The first element of `result` that is outside its ball, or "".
 std::string FirstOutside(const std::vector<Enclosure>& balls,

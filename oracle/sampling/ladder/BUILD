@@ -12,7 +12,7 @@ cc_library(
     deps = [
         "//hlo:literal",
         "//hlo:module",
-        "//oracle/enclosure:liberties",
+        "//oracle/enclosure:relaxations",
         "@abseil-cpp//absl/container:flat_hash_map",
     ],
 )
@@ -61,7 +61,7 @@ cc_library(
         "//oracle:judgement",
         "//oracle/enclosure",
         "//oracle/enclosure:encloser",
-        "//oracle/enclosure:liberties",
+        "//oracle/enclosure:relaxations",
         "//oracle/sampling:inputs",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",

@@ -46,14 +46,14 @@ bool Bounds::AreTight(const OutputElement& element) const {
 
 absl::StatusOr<std::vector<Enclosure>> EncloseSide(const Sample& sample,
                                                    const Side& side,
-                                                   Liberties liberties) {
+                                                   Relaxations relaxations) {
   const Subject& other =
       (&side == &sample.before ? sample.after : sample.before).subject;
-  liberties.folded = [&](double value) {
+  relaxations.folded = [&](double value) {
     return !other.arithmetic().HasConstant(value);
   };
-  if (liberties.rounds) {
-    liberties.sees_centers = [&](const Instruction& instruction) {
+  if (relaxations.rounds) {
+    relaxations.sees_centers = [&](const Instruction& instruction) {
       return sample.sharing.DecidesOnSharedValues(instruction);
     };
   }
@@ -61,22 +61,22 @@ absl::StatusOr<std::vector<Enclosure>> EncloseSide(const Sample& sample,
   // takes constants far apart in size, and leaves fewer additions.
   const Arithmetic& original = sample.before.subject.arithmetic();
   if (side.subject.arithmetic().additions >= original.additions) {
-    liberties.trusts_exact_results = [&](ElementType type) {
+    relaxations.trusts_exact_results = [&](ElementType type) {
       return original.constant_span * original.constant_span *
                  FormatOf(type).epsilon <=
              1;
     };
   }
-  return Enclose(side.subject.module(), sample.arguments, liberties,
+  return Enclose(side.subject.module(), sample.arguments, relaxations,
                  sample.options);
 }
 
 absl::StatusOr<Bounds> EncloseBoth(const Sample& sample,
-                                   const Liberties& liberties) {
+                                   const Relaxations& relaxations) {
   Bounds bounds;
   ASSIGN_OR_RETURN(bounds.before,
-                   EncloseSide(sample, sample.before, liberties));
-  Liberties defined = liberties;
+                   EncloseSide(sample, sample.before, relaxations));
+  Relaxations defined = relaxations;
   defined.unspecified = false;
   ASSIGN_OR_RETURN(bounds.after, EncloseSide(sample, sample.after, defined));
   return bounds;

@@ -20,11 +20,11 @@ void Append(OutputElements& elements, const OutputElements& more) {
   elements.insert(elements.end(), more.begin(), more.end());
 }
 
-// Moves the elements whose balls overlap, under these liberties.
-absl::Status MoveExplained(const Sample& sample, const Liberties& liberties,
+// Moves the elements whose balls overlap, under these relaxations.
+absl::Status MoveExplained(const Sample& sample, const Relaxations& relaxations,
                            OutputElements& from, OutputElements& to) {
   if (from.empty()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const Bounds bounds, EncloseBoth(sample, liberties));
+  ASSIGN_OR_RETURN(const Bounds bounds, EncloseBoth(sample, relaxations));
   Append(to, bounds.TakeOverlapping(from));
   return absl::OkStatus();
 }
@@ -101,14 +101,15 @@ bool IsChaotic(const Sample& sample, const OutputElements& vague,
 }
 
 // Moves from `elements` what special values explain, then what is unspecified.
-// `liberties` says whether rounding may join in.
-absl::Status Excuse(const Sample& sample, Liberties liberties,
+// `relaxations` says whether rounding may join in.
+absl::Status Excuse(const Sample& sample, Relaxations relaxations,
                     OutputElements& elements, Sorting& sorting) {
-  liberties.special_values = true;
-  RETURN_IF_ERROR(MoveExplained(sample, liberties, elements, sorting.special));
+  relaxations.special_values = true;
+  RETURN_IF_ERROR(
+      MoveExplained(sample, relaxations, elements, sorting.special));
   Append(sorting.special, TakeNonFinite(sample, elements));
-  liberties.unspecified = true;
-  return MoveExplained(sample, liberties, elements, sorting.unspecified);
+  relaxations.unspecified = true;
+  return MoveExplained(sample, relaxations, elements, sorting.unspecified);
 }
 
 // Stops at the first step that finds a miscompile.

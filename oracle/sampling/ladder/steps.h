@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "oracle/enclosure/enclosure.h"
-#include "oracle/enclosure/liberties.h"
+#include "oracle/enclosure/relaxations.h"
 #include "oracle/judgement.h"
 #include "oracle/sampling/ladder/sharing.h"
 #include "oracle/sampling/ladder/subject.h"
@@ -53,13 +53,13 @@ struct Bounds {
   // Whether the balls are so small that only rounding fits in them.
   bool AreTight(const OutputElement& element) const;
 };
-// Adds what the sample knows of constants and shared values to `liberties`.
+// Adds what the sample knows of constants and shared values to `relaxations`.
 absl::StatusOr<std::vector<Enclosure>> EncloseSide(const Sample& sample,
                                                    const Side& side,
-                                                   Liberties liberties);
+                                                   Relaxations relaxations);
 // Only `before` gets the liberty of what is unspecified.
 absl::StatusOr<Bounds> EncloseBoth(const Sample& sample,
-                                   const Liberties& liberties);
+                                   const Relaxations& relaxations);
 
 // noise.cc: for where enclosures have grown too wide to tell.
 struct Noise {

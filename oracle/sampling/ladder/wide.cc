@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "oracle/enclosure/liberties.h"
+#include "oracle/enclosure/relaxations.h"
 
 namespace hlocheck {
 namespace {

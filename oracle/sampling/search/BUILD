@@ -15,7 +15,7 @@ cc_library(
         "//base:random",
         "//hlo:module",
         "//interpreter",
-        "//oracle:effort",
+        "//interpreter:work",
         "//oracle:judgement",
         "//oracle/sampling:evidence",
         "//oracle/sampling:inputs",

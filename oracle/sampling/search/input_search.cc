@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "base/random.h"
-#include "oracle/effort.h"
+#include "interpreter/work.h"
 #include "oracle/sampling/inputs.h"
 #include "oracle/sampling/search/search.h"
 
 namespace hlocheck {
 namespace {
 
-// In the units of EstimateEffort.
+// In the units of EstimateWork.
 constexpr double kEnumerationBudget = 1e9;
 constexpr double kSteeringBudget = 2e7;
 constexpr double kDrawingBudget = 1e7;
@@ -79,7 +79,7 @@ bool InputSearch::Try(const Arguments& arguments) const {
 
 bool InputSearch::Run() const {
   const double effort =
-      EstimateEffort(before.module()) + EstimateEffort(after.module());
+      EstimateWork(before.module()) + EstimateWork(after.module());
   const std::optional<int64_t> count = CountAllInputs(ordinary);
   if (count &&
       (*count == 1 ||

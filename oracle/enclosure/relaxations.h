@@ -1,6 +1,6 @@
 // What an evaluation may do otherwise than the interpreter does.
-#ifndef HLOCHECK_ORACLE_ENCLOSURE_LIBERTIES_H_
-#define HLOCHECK_ORACLE_ENCLOSURE_LIBERTIES_H_
+#ifndef HLOCHECK_ORACLE_ENCLOSURE_RELAXATIONS_H_
+#define HLOCHECK_ORACLE_ENCLOSURE_RELAXATIONS_H_
 
 #include <functional>
 
@@ -11,7 +11,7 @@ namespace hlocheck {
 using InstructionFilter = std::function<bool(const Instruction&)>;
 
 // With none, every enclosure is exact. Each harmless verdict is one more.
-struct Liberties {
+struct Relaxations {
   // The instructions that may round in any way, sum in any order, or not round
   // at all. Their balls hold the result over the reals too.
   InstructionFilter rounds;
@@ -36,4 +36,4 @@ bool MayRound(const Instruction& instruction);
 
 }  // namespace hlocheck
 
-#endif  // HLOCHECK_ORACLE_ENCLOSURE_LIBERTIES_H_
+#endif  // HLOCHECK_ORACLE_ENCLOSURE_RELAXATIONS_H_

@@ -1,4 +1,4 @@
-#include "oracle/enclosure/liberties.h"
+#include "oracle/enclosure/relaxations.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // What running an instruction takes, known from shapes before anything is
 // allocated. The figures are doubles, since a refused one may be astronomical.
-#ifndef HLOCHECK_INTERPRETER_DEMAND_H_
-#define HLOCHECK_INTERPRETER_DEMAND_H_
+#ifndef HLOCHECK_INTERPRETER_WORK_H_
+#define HLOCHECK_INTERPRETER_WORK_H_
 
 #include "hlo/module.h"
 #include "interpreter/ops/definitions.h"
@@ -19,6 +19,11 @@ bool AllocatesNothing(Opcode opcode);
 double WorkOf(const Instruction& instruction,
               const ops::OperandShapes& operands);
 
+// The steps of one evaluation, callees included, if each loop makes a few
+// trips. A step takes roughly a nanosecond.
+double EstimateWork(const Instruction& instruction);
+double EstimateWork(const Module& module);
+
 }  // namespace hlocheck
 
-#endif  // HLOCHECK_INTERPRETER_DEMAND_H_
+#endif  // HLOCHECK_INTERPRETER_WORK_H_

@@ -1,8 +1,9 @@
-#include "interpreter/demand.h"
+#include "interpreter/work.h"
 
 #include <algorithm>
 #include <cmath>
 
+#include "absl/container/flat_hash_map.h"
 #include "interpreter/ops/fft.h"
 
 namespace hlocheck {
@@ -90,7 +91,7 @@ double StepsPerResultElement(const Instruction& instruction,
       return steps;
     }
     default:
-      return 1;
+      return IsTranscendental(instruction.opcode()) ? 10 : 1;
   }
 }
 
@@ -126,6 +127,41 @@ double WorkOf(const Instruction& instruction,
     work += ElementCalls(instruction, operands) * instruction.callee()->size();
   }
   return work;
+}
+
+namespace {
+using Estimates = absl::flat_hash_map<const Computation*, double>;
+
+double Estimate(const Instruction& instruction, Estimates& known);
+
+double Estimate(const Computation& computation, Estimates& known) {
+  if (const auto found = known.find(&computation); found != known.end())
+    return found->second;
+  double work = 0;
+  for (const Instruction* instruction : computation.instructions())
+    work += Estimate(*instruction, known);
+  return known[&computation] = work;
+}
+
+double Estimate(const Instruction& instruction, Estimates& known) {
+  double work = WorkOf(instruction, ops::ShapesOfOperands(instruction));
+  if (Family(instruction.opcode()) == OpFamily::kApply) return work;
+  const bool loops =
+      instruction.opcode() == kWhile || instruction.opcode() == kScan;
+  for (const Computation* callee : instruction.callees())
+    work += (loops ? 16 : 1) * Estimate(*callee, known);
+  return work;
+}
+}  // namespace
+
+double EstimateWork(const Instruction& instruction) {
+  Estimates known;
+  return Estimate(instruction, known);
+}
+
+double EstimateWork(const Module& module) {
+  Estimates known;
+  return Estimate(*module.entry(), known);
 }
 
 }  // namespace hlocheck
