@@ -25,6 +25,9 @@ class Budget {
   absl::Status Spend(double work, const Instruction& blamed);
   absl::Status CountTrip(const Instruction& loop);
 
+  double work() const { return work_; }
+  int64_t trips() const { return trips_; }
+
  private:
   EvaluationLimits limits_;
   double bytes_ = 0;

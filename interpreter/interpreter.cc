@@ -52,6 +52,9 @@ class Interpreter::Machine {
     fast_.emplace(options.tuning != nullptr ? *options.tuning : fast::Tuning());
   }
 
+  double work = 0;
+  int64_t trips = 0;
+
  private:
   absl::StatusOr<const Plan*> PlanOf(const Computation& computation,
                                      bool observed) {
@@ -77,6 +80,10 @@ class Interpreter::Machine::Evaluation final : public ops::Caller {
  public:
   Evaluation(Machine& machine, const Observer* observer)
       : machine_(machine), observer_(observer), budget_(machine.limits_) {}
+  ~Evaluation() {
+    machine_.work += budget_.work();
+    machine_.trips = budget_.trips();
+  }
 
   absl::StatusOr<Literal> Run(const Computation& computation,
                               absl::Span<const Literal> arguments) {
@@ -208,6 +215,9 @@ absl::StatusOr<Literal> Interpreter::Apply(const Instruction& instruction,
                                            absl::Span<const Literal> operands) {
   return Machine::Evaluation(*machine_, nullptr).Apply(instruction, operands);
 }
+
+double Interpreter::work() const { return machine_->work; }
+int64_t Interpreter::trips() const { return machine_->trips; }
 
 bool CanEvaluate(const Instruction& instruction) {
   return ops::IsDefined(instruction, ops::ShapesOfOperands(instruction));

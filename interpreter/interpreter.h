@@ -55,6 +55,10 @@ class Interpreter {
   absl::StatusOr<Literal> Apply(const Instruction& instruction,
                                 absl::Span<const Literal> operands);
 
+  // The steps of work of all runs so far, and the loop trips of the last.
+  double work() const;
+  int64_t trips() const;
+
  private:
   class Machine;
   std::unique_ptr<Machine> machine_;

@@ -143,7 +143,8 @@ bool BoundKnownFold(const EnclosedOp& op, const Fold& fold, Enclosure& result) {
       OpenWhereATermIsInexact(fold, result);
     }
   }
-  if (op.relaxations().unspecified && fold.starts_with_init)
+  if (op.relaxations().unspecified && op.relaxations().unused_init &&
+      fold.starts_with_init)
     OpenWhereALoneSourceDiffers(fold, result);
   if (op.relaxations().special_values && is_float_sum)
     AllowSpecialValues(result);

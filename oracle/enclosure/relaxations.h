@@ -29,6 +29,8 @@ struct Relaxations {
   bool nan_bits = false;
   // Anything may come of what the semantics leave open.
   bool unspecified = false;
+  // With that, a fold of one source may leave out its init.
+  bool unused_init = true;
 };
 
 // Whether the instruction's own result may be inexact.
