@@ -15,6 +15,7 @@ dependencies:
   - cli11
   - eigen=5
   - gmock=1.17
+  - icu
   - inja
   - libabseil # Bazel's own package decides the version.
   - libhwy

@@ -30,7 +30,7 @@ std::unique_ptr<Module> CutToOutput(const Module& module, int64_t output) {
   cut->RemoveUnusedComputations();
   // These speak of the whole result.
   cut->header.entry_layout.reset();
-  cut->header.carried.clear();
+  cut->header.attributes = {};
   return cut;
 }
 

@@ -24,11 +24,12 @@ std::string Key(const Instruction& instruction) {
   for (const Instruction* operand : instruction.operands())
     absl::StrAppend(&key, operand->shape().WithDefaultLayout());
   absl::StrAppend(&key, attributes.custom_call_target);
-  for (const char* name :
-       {"backend_config", "replica_groups", "source_target_pairs"}) {
-    absl::StrAppend(&key, " ",
-                    FindCarried(attributes.carried, name).value_or(""));
-  }
+  absl::StrAppend(
+      &key, " ",
+      FindCarried(attributes.carried, "backend_config").value_or(""));
+  if (attributes.replica_groups) key += attributes.replica_groups.text();
+  for (const auto& [source, target] : attributes.source_target_pairs)
+    absl::StrAppend(&key, " ", source, ">", target);
   return key;
 }
 

@@ -44,7 +44,18 @@ cc_library(
     srcs = ["wording.cc"],
     hdrs = ["wording.h"],
     deps = [
+        ":utf8",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+cc_library(
+    name = "utf8",
+    srcs = ["utf8.cc"],
+    hdrs = ["utf8.h"],
+    deps = [
+        "@abseil-cpp//absl/strings",
+        "@icu",
     ],
 )

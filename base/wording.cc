@@ -4,13 +4,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "base/utf8.h"
 
 namespace hlocheck {
-namespace {
-
-bool ContinuesCharacter(char c) { return (c & 0xc0) == 0x80; }
-
-}  // namespace
 
 std::string WithCommas(int64_t number) {
   std::string text = absl::StrCat(number);
@@ -36,14 +32,14 @@ std::string RelativeChange(double before, double after) {
 
 std::string KeepStart(std::string_view text, size_t bytes) {
   if (text.size() <= bytes) return std::string(text);
-  while (bytes > 0 && ContinuesCharacter(text[bytes])) --bytes;
-  return absl::StrCat(text.substr(0, bytes), "…");
+  return absl::StrCat(text.substr(0, StartOfCharacter(text, bytes)), "…");
 }
 
 std::string KeepEnd(std::string_view text, size_t bytes) {
   if (text.size() <= bytes) return std::string(text);
-  size_t start = text.size() - bytes;
-  while (start < text.size() && ContinuesCharacter(text[start])) ++start;
+  const size_t least = text.size() - bytes;
+  size_t start = StartOfCharacter(text, least);
+  if (start < least) start += FirstCharacter(text.substr(start)).bytes.size();
   return absl::StrCat("…", text.substr(start));
 }
 

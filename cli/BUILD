@@ -173,6 +173,7 @@ cc_library(
     srcs = ["terminal.cc"],
     hdrs = ["terminal.h"],
     deps = [
+        "//base:utf8",
         "//oracle:verdict",
         "@abseil-cpp//absl/algorithm:container",
         "@abseil-cpp//absl/strings",
@@ -466,6 +467,8 @@ cc_library(
         "//hlo:module",
         "//hlo/text:load",
         "//hlo/text:parse_limits",
+        "//hlo/text:parser",
+        "//hlo/verifier",
         "//hlo/verifier:xla_rules",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

@@ -21,6 +21,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "base/utf8.h"
 #include "oracle/verdict.h"
 
 namespace hlocheck {
@@ -41,16 +42,11 @@ bool UsesColour() {
   return IsTerminal(STDOUT_FILENO) && (refusal == nullptr || *refusal == '\0');
 }
 
-// In characters of UTF-8.
-size_t Width(std::string_view text) {
-  return absl::c_count_if(text, [](char c) { return (c & 0xc0) != 0x80; });
-}
-
 // A line that wraps cannot be erased.
 std::string FitOnOneLine(std::string text) {
   winsize size = {};
   if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
-    text.resize(std::min<size_t>(text.size(), size.ws_col - 1));
+    text = CutToWidth(text, size.ws_col - 1);
   }
   absl::c_replace_if(text, absl::ascii_iscntrl, ' ');
   return text;
@@ -99,7 +95,7 @@ std::string Table::ToString() const {
   std::vector<size_t> widths(columns_.size());
   for (const std::vector<Cell>& row : rows_) {
     for (size_t c = 0; c < row.size(); ++c) {
-      widths[c] = std::max(widths[c], Width(row[c].text));
+      widths[c] = std::max(widths[c], DisplayWidth(row[c].text));
     }
   }
   std::string text;
@@ -107,7 +103,7 @@ std::string Table::ToString() const {
     std::string line;
     for (size_t c = 0; c < row.size(); ++c) {
       const std::string cell = Paint(row[c].text, row[c].colour);
-      const std::string padding(widths[c] - Width(row[c].text), ' ');
+      const std::string padding(widths[c] - DisplayWidth(row[c].text), ' ');
       const bool is_left = columns_[c].align == Align::kLeft;
       absl::StrAppend(&line, is_left ? cell : padding, is_left ? padding : cell,
                       "  ");

@@ -16,6 +16,8 @@
 #include "hlo/module.h"
 #include "hlo/text/load.h"
 #include "hlo/text/parse_limits.h"
+#include "hlo/text/parser.h"
+#include "hlo/verifier/verifier.h"
 #include "hlo/verifier/xla_rules.h"
 #include "nlohmann/json.hpp"
 
@@ -35,8 +37,12 @@ void Declare(FlagSet& set, VerifyFlags& flags) {
 
 absl::StatusOr<ExitStatus> Run(const VerifyFlags& flags) {
   std::optional<Progress> progress("verifying");
-  ASSIGN_OR_RETURN(const std::unique_ptr<Module> module,
-                   LoadModule(flags.module, flags.parse));
+  ASSIGN_OR_RETURN(const std::string text,
+                   ReadModuleText(flags.module, flags.parse));
+  ASSIGN_OR_RETURN(
+      const std::unique_ptr<Module> module,
+      ParseModuleAsWritten(text, DisplayName(flags.module), flags.parse));
+  RETURN_IF_ERROR(Verify(*module));
   RETURN_IF_ERROR(VerifyXlaRules(*module));
   progress.reset();
   const int64_t computations = std::ssize(module->computations());

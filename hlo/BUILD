@@ -28,6 +28,7 @@ cc_library(
     hdrs = ["shape.h"],
     deps = [
         ":element_type",
+        "@abseil-cpp//absl/base:no_destructor",
         "@abseil-cpp//absl/container:inlined_vector",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/types:span",
@@ -62,8 +63,11 @@ cc_library(
     srcs = ["attributes.cc"],
     hdrs = ["attributes.h"],
     deps = [
+        ":devices",
         ":literal",
+        ":precision",
         ":shape",
+        "@abseil-cpp//absl/hash",
     ],
 )
 
@@ -108,5 +112,34 @@ cc_test(
         ":module",
         ":number_format",
         "@googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "devices",
+    srcs = ["devices.cc"],
+    hdrs = ["devices.h"],
+    deps = [
+        ":dims",
+        ":shape",
+    ],
+)
+
+cc_library(
+    name = "precision",
+    srcs = ["precision.cc"],
+    hdrs = ["precision.h"],
+    deps = [":element_type"],
+)
+
+cc_library(
+    name = "error_position",
+    srcs = ["error_position.cc"],
+    hdrs = ["error_position.h"],
+    deps = [
+        ":module",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:cord",
     ],
 )

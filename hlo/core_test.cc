@@ -45,7 +45,7 @@ TEST(NumberFormatTest, RoundsTiesToEvenAndOverflowsAsEachTypeCan) {
 
 TEST(ShapeTest, PrintsAndComparesLayouts) {
   const Shape plain(kF32, {2, 3});
-  const Shape tiled = plain.WithLayout({0, 1}, "T(8)").WithDynamic(1);
+  const Shape tiled = plain.WithLayout({0, 1}, {.tiles = {{8}}}).WithDynamic(1);
   EXPECT_EQ(Shape::Tuple({plain, tiled, Shape()}).ToString(),
             "(f32[2,3], f32[2,<=3]{0,1:T(8)}, ())");
   EXPECT_EQ(plain.WithLayout({1, 0}), plain);

@@ -48,15 +48,12 @@ void AppendUnseen(Computation* root, std::vector<bool>& seen,
 }
 
 bool HasOwnEffect(const Instruction* instruction) {
-  const auto carried = [&](std::string_view key) {
-    return FindCarried(instruction->attributes().carried, key);
-  };
   switch (Family(instruction->opcode())) {
     case OpFamily::kEffect:
     case OpFamily::kCollective:  // Other devices wait for it.
       return true;
     case OpFamily::kExternal:
-      return carried("custom_call_has_side_effect") == "true";
+      return instruction->attributes().custom_call_has_side_effect;
     default:
       return false;
   }

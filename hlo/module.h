@@ -187,8 +187,7 @@ struct ModuleHeader {
   // The file that it was read from, for messages.
   std::string file;
   std::optional<ProgramShape> entry_layout;
-  // The other keys of the HloModule line.
-  CarriedAttributes carried;
+  ModuleAttributes attributes;
   // FileNames, FunctionNames, FileLocations and StackFrames, as text.
   std::shared_ptr<const std::string> stack_frames;
 };

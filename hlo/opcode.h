@@ -11,8 +11,9 @@
 
 namespace hlocheck {
 
-// XLA's 133, and tuple-select, which XLA had until 2022. Each is its name in
-// HLO text, in camel case.
+// XLA's 134, each its name in HLO text in camel case; tuple-select, which XLA
+// had until 2022; and sparse-convolution, which is written as a convolution
+// with a sparsity_config but has other operands.
 // clang-format off
 enum class Opcode : uint8_t {
   kAbs, kAcos, kAcosh, kAdd, kAddDependency, kAfterAll, kAllGather,
@@ -21,9 +22,9 @@ enum class Opcode : uint8_t {
   kAtanh, kBatchNormGrad, kBatchNormInference, kBatchNormTraining, kBitcast,
   kBitcastConvert, kBroadcast, kCall, kCbrt, kCeil, kCholesky, kClamp,
   kCollectiveBroadcast, kCollectivePermute, kCollectivePermuteDone,
-  kCollectivePermuteStart, kCompare, kComplex, kConcatenate, kConditional,
-  kConstant, kConvert, kConvolution, kCopy, kCopyDone, kCopyStart, kCosh,
-  kCosine, kCountLeadingZeros, kCustomCall, kDivide, kDomain, kDot,
+  kCollectivePermuteStart, kCollectiveReduce, kCompare, kComplex, kConcatenate,
+  kConditional, kConstant, kConvert, kConvolution, kCopy, kCopyDone, kCopyStart,
+  kCosh, kCosine, kCountLeadingZeros, kCustomCall, kDivide, kDomain, kDot,
   kDynamicReshape, kDynamicSlice, kDynamicUpdateSlice, kErf, kExponential,
   kExponentialMinusOne, kFft, kFloor, kFusion, kGather, kGetDimensionSize,
   kGetTupleElement, kImag, kInfeed, kIota, kIsFinite, kLog, kLogPlusOne,
@@ -35,8 +36,8 @@ enum class Opcode : uint8_t {
   kRoundNearestAfz, kRoundNearestEven, kRsqrt, kScaledDot, kScan, kScatter,
   kSelect, kSelectAndScatter, kSend, kSendDone, kSetDimensionSize, kShiftLeft,
   kShiftRightArithmetic, kShiftRightLogical, kSign, kSine, kSinh, kSlice, kSort,
-  kSqrt, kStochasticConvert, kSubtract, kTan, kTanh, kTopk, kTranspose,
-  kTriangularSolve, kTuple, kTupleSelect, kWhile, kXor,
+  kSparseConvolution, kSqrt, kStochasticConvert, kSubtract, kTan, kTanh, kTopk,
+  kTranspose, kTriangularSolve, kTuple, kTupleSelect, kWhile, kXor,
 };
 // clang-format on
 

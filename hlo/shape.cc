@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/base/no_destructor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
@@ -9,11 +10,17 @@ namespace hlocheck {
 
 struct Shape::Extras {
   std::vector<Shape> elements;
-  std::optional<Dims> minor_to_major;  // Unless row-major.
-  std::string layout_details;
+  std::optional<Dims> minor_to_major;                   // Unless row-major.
+  std::shared_ptr<const LayoutDetails> layout_details;  // Unless empty.
   Dims dynamic;  // The dynamic dimensions, in order.
 
-  bool operator==(const Extras&) const = default;
+  bool operator==(const Extras& other) const {
+    return elements == other.elements &&
+           minor_to_major == other.minor_to_major && dynamic == other.dynamic &&
+           (layout_details == other.layout_details ||
+            (layout_details && other.layout_details &&
+             *layout_details == *other.layout_details));
+  }
 };
 
 namespace {
@@ -27,6 +34,24 @@ void AppendLeaves(const Shape& shape, std::vector<Shape>& leaves) {
 }
 
 }  // namespace
+
+std::string LayoutDetails::ToString() const {
+  std::string text = level_types;
+  if (!tiles.empty()) text += 'T';
+  for (const Dims& tile : tiles) {
+    const auto append_size = [](std::string* out, int64_t size) {
+      *out += size == kCombined ? "*" : absl::StrCat(size);
+    };
+    absl::StrAppend(&text, "(", absl::StrJoin(tile, ",", append_size), ")");
+  }
+  if (tail_padding_alignment != 1)
+    absl::StrAppend(&text, "L(", tail_padding_alignment, ")");
+  text += index_types;
+  if (element_size_in_bits != 0)
+    absl::StrAppend(&text, "E(", element_size_in_bits, ")");
+  if (memory_space != 0) absl::StrAppend(&text, "S(", memory_space, ")");
+  return text + splits_and_metadata;
+}
 
 Shape::Extras Shape::CopyOfExtras() const {
   return extras_ ? *extras_ : Extras{};
@@ -86,14 +111,14 @@ Dims Shape::minor_to_major() const {
                                             : DefaultLayout(rank());
 }
 
-std::string_view Shape::layout_details() const {
-  return extras_ ? std::string_view(extras_->layout_details)
-                 : std::string_view();
+const LayoutDetails& Shape::layout_details() const {
+  static const absl::NoDestructor<LayoutDetails> kNone;
+  return extras_ && extras_->layout_details ? *extras_->layout_details : *kNone;
 }
 
 bool Shape::has_default_layout() const {
   return !extras_ ||
-         (!extras_->minor_to_major && extras_->layout_details.empty() &&
+         (!extras_->minor_to_major && !extras_->layout_details &&
           std::ranges::all_of(elements(), &Shape::has_default_layout));
 }
 
@@ -103,12 +128,15 @@ Shape Shape::WithType(ElementType type) const {
   return shape;
 }
 
-Shape Shape::WithLayout(Dims minor_to_major, std::string details) const {
+Shape Shape::WithLayout(Dims minor_to_major, LayoutDetails details) const {
   Extras extras = CopyOfExtras();
   extras.minor_to_major.reset();
   if (minor_to_major != DefaultLayout(rank()))
     extras.minor_to_major = std::move(minor_to_major);
-  extras.layout_details = std::move(details);
+  extras.layout_details =
+      details.empty()
+          ? nullptr
+          : std::make_shared<const LayoutDetails>(std::move(details));
   return WithExtras(std::move(extras));
 }
 
@@ -147,8 +175,9 @@ std::string Shape::ToString() const {
   }
   text += ']';
   if (!has_default_layout()) {
+    const std::string details = layout_details().ToString();
     absl::StrAppend(&text, "{", absl::StrJoin(minor_to_major(), ","),
-                    layout_details().empty() ? "" : ":", layout_details(), "}");
+                    details.empty() ? "" : ":", details, "}");
   }
   return text;
 }

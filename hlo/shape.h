@@ -20,6 +20,26 @@ namespace hlocheck {
 using Dims = absl::InlinedVector<int64_t, 4>;
 using DimSpan = absl::Span<const int64_t>;
 
+// What follows the colon in `{1,0:T(8,128)(2,1)E(4)S(1)}`.
+struct LayoutDetails {
+  // A size of a tile that is written `*`: it joins the next dimension.
+  static constexpr int64_t kCombined = -1;
+
+  // Each tiles the minor dimensions of what the one before it gave.
+  std::vector<Dims> tiles;             // T
+  int64_t tail_padding_alignment = 1;  // L
+  int64_t element_size_in_bits = 0;    // E; 0 for whole bytes.
+  int64_t memory_space = 0;            // S
+  // As written: what comes before T, between L and E, and after S.
+  std::string level_types;
+  std::string index_types;
+  std::string splits_and_metadata;
+
+  bool empty() const { return *this == LayoutDetails(); }
+  std::string ToString() const;
+  bool operator==(const LayoutDetails&) const = default;
+};
+
 // Immutable, and cheap to copy. Every array has a layout: row-major unless
 // another is given.
 class Shape {
@@ -65,14 +85,13 @@ class Shape {
   bool is_static() const;
 
   Dims minor_to_major() const;
-  // What follows the colon in `{1,0:T(8,128)S(1)}`, as written.
-  std::string_view layout_details() const;
+  const LayoutDetails& layout_details() const;
   // Row-major with no details, in every leaf.
   bool has_default_layout() const;
 
   // These keep the layout and the dynamic dimensions, unless they set them.
   Shape WithType(ElementType type) const;
-  Shape WithLayout(Dims minor_to_major, std::string details = {}) const;
+  Shape WithLayout(Dims minor_to_major, LayoutDetails details = {}) const;
   Shape WithDynamic(int64_t d, bool dynamic = true) const;
   Shape WithDefaultLayout() const;
 
@@ -81,6 +100,12 @@ class Shape {
 
   // Compares layouts too; see Compatible.
   bool operator==(const Shape& other) const;
+
+  template <typename H>
+  friend H AbslHashValue(H state, const Shape& shape) {
+    return H::combine(std::move(state), shape.type_, shape.dims_,
+                      shape.elements());
+  }
 
   template <typename Sink>
   friend void AbslStringify(Sink& sink, const Shape& shape) {

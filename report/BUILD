@@ -69,7 +69,10 @@ cc_library(
     srcs = ["escape.cc"],
     hdrs = ["escape.h"],
     visibility = ["//cli:__pkg__"],
-    deps = ["@abseil-cpp//absl/strings"],
+    deps = [
+        "//base:utf8",
+        "@abseil-cpp//absl/strings",
+    ],
 )
 
 cc_library(

@@ -6,44 +6,40 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "base/utf8.h"
 
 namespace hlocheck::report {
 namespace {
 
-// The bytes of the character that `text` starts with, if it has no picture and
-// is not fit to print; else 0. UTF-8 sorts as code points do.
-size_t UnfitLength(std::string_view text) {
-  constexpr std::string_view kRanges[][2] = {
-      {"\x7f", "\x7f"},
-      {"\xc2\x80", "\xc2\x9f"},          // The second set of controls.
-      {"\xe2\x80\xa8", "\xe2\x80\xae"},  // Separators, and overrides.
-      {"\xe2\x81\xa6", "\xe2\x81\xa9"},  // Isolates.
-      {"\xef\xbf\xbe", "\xef\xbf\xbf"},  // Not characters.
+// Whether a character has no picture, and is not fit to print.
+bool IsUnfit(int32_t code) {
+  constexpr int32_t kRanges[][2] = {
+      {0x7f, 0x9f},      // The second set of controls.
+      {0x2028, 0x202e},  // Separators, and overrides.
+      {0x2066, 0x2069},  // Isolates.
+      {0xfffe, 0xffff},  // Not characters.
   };
-  for (const auto& [first, last] : kRanges) {
-    const std::string_view start = text.substr(0, first.size());
-    if (first <= start && start <= last) return start.size();
-  }
-  return 0;
+  return std::ranges::any_of(kRanges, [&](const auto& range) {
+    return range[0] <= code && code <= range[1];
+  });
 }
 
 }  // namespace
 
 std::string Printable(std::string_view text) {
+  constexpr int32_t kControlPictures = 0x2400;
   std::string out;
   out.reserve(text.size());
   while (!text.empty()) {
-    const unsigned char c = text.front();
-    const size_t unfit = c < 0x7f ? 0 : UnfitLength(text);
-    if (unfit > 0) {
+    const auto [code, bytes] = FirstCharacter(text);
+    if (code < 0 || IsUnfit(code)) {
       out += "\uFFFD";
-    } else if (c >= ' ' || c == '\t' || c == '\n') {
-      out += text.front();
+    } else if (code >= ' ' || code == '\t' || code == '\n') {
+      out += bytes;
     } else if (!text.starts_with("\r\n")) {
-      // Its picture, from U+2400 on.
-      out.append("\xe2\x90").push_back(static_cast<char>(0x80 + c));
+      out += Utf8Of(kControlPictures + code);
     }
-    text.remove_prefix(std::max<size_t>(unfit, 1));
+    text.remove_prefix(bytes.size());
   }
   return out;
 }

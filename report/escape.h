@@ -1,4 +1,4 @@
-// Keeps text as text. Bytes that are not UTF-8 pass through.
+// Keeps text as text.
 #ifndef HLOCHECK_REPORT_ESCAPE_H_
 #define HLOCHECK_REPORT_ESCAPE_H_
 

@@ -82,7 +82,7 @@ std::shared_ptr<const Module> Flatten(std::shared_ptr<const Module> module) {
   flat->RemoveUnusedComputations();
   // These speak of the old signature.
   flat->header.entry_layout.reset();
-  flat->header.carried.clear();
+  flat->header.attributes = {};
   return flat;
 }
 

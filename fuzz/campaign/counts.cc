@@ -15,8 +15,9 @@ void AddTo(std::array<int64_t, N>& sums, const auto& terms) {
   for (size_t i = 0; i < N; ++i) sums[i] += terms[i];
 }
 
-bool NeedsTheOutsideWorld(Opcode opcode) {
-  return Family(opcode) >= OpFamily::kCollective;
+bool IsNeverGenerated(Opcode opcode) {
+  return Family(opcode) >= OpFamily::kCollective ||
+         opcode == Opcode::kSparseConvolution;
 }
 
 }  // namespace
@@ -54,7 +55,7 @@ std::vector<std::string> Counts::OpsNeverReached() const {
   std::vector<std::string> names;
   for (const OpcodeInfo& info : OpcodeTable()) {
     if (ops[static_cast<int>(info.opcode)] == 0 &&
-        !NeedsTheOutsideWorld(info.opcode)) {
+        !IsNeverGenerated(info.opcode)) {
       names.emplace_back(info.name);
     }
   }

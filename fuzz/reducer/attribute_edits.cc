@@ -90,6 +90,12 @@ std::vector<Attributes> PlainerAttributes(const Instruction& instruction) {
   VaryGeometry(instruction.opcode(), variants);
   Attributes& a = variants.fields();
   variants.TryWithoutEach(a.carried);
+  variants.Try(a.sharding, {});
+  variants.Try(a.frontend_attributes, {});
+  variants.Try(a.operand_precision, {});
+  variants.Try(a.dot_algorithm, DotAlgorithm::kUnset);
+  variants.Try(a.result_accuracy, {});
+  variants.TryWithoutEach(a.output_to_operand_aliasing);
   variants.Try(a.feature_group_count, 1);
   variants.Try(a.batch_group_count, 1);
   variants.Try(a.comparison_type, ComparisonType::kDefault);
@@ -112,7 +118,7 @@ std::vector<Attributes> PlainerAttributes(const Instruction& instruction) {
 Edits SimplifyHeader(const Survey&) {
   return {
       [](SpecimenDraft& draft) { draft.module().header.entry_layout.reset(); },
-      [](SpecimenDraft& draft) { draft.module().header.carried.clear(); }};
+      [](SpecimenDraft& draft) { draft.module().header.attributes = {}; }};
 }
 
 Edits SimplifyAttributes(const Survey& survey) {

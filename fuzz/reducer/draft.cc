@@ -195,7 +195,7 @@ void SpecimenDraft::FitHeader(const std::vector<int64_t>& old_numbers) {
   const Computation& entry = *module_->entry();
   if (old_numbers.size() != original_.entry()->Parameters().size() ||
       entry.root()->shape() != original_.entry()->root()->shape()) {
-    header.carried.clear();
+    header.attributes = {};
   }
   if (!header.entry_layout) return;
 

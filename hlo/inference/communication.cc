@@ -110,7 +110,14 @@ Inferred AllGather(const Op& op) {
 
 Inferred AllReduce(const Op& op) {
   RETURN_IF_ERROR(op.ExpectAtLeast(1));
-  return OneOrTuple(op.operands());
+  std::vector<Shape> data = op.operands();
+  if (op.attributes().has_dynamic_root) {
+    RETURN_IF_ERROR(op.ExpectAtLeast(2));
+    RETURN_IF_ERROR(ExpectShape("the list of roots", data.back(),
+                                Shape(ElementType::kS32, {op.arity() - 1})));
+    data.pop_back();
+  }
+  return OneOrTuple(data);
 }
 
 Inferred ReduceScatter(const Op& op) {

@@ -34,16 +34,8 @@ bool HandlesWholeValues(Opcode opcode) {
              opcode == kCollectivePermuteStart ||
              opcode == kCollectivePermuteDone;
     default:
-      return false;
+      return opcode == kSparseConvolution;
   }
-}
-
-// Whether floats of different precisions may meet in an op on arrays.
-bool MayMixPrecisions(Opcode opcode) {
-  constexpr Opcode kMixing[] = {
-      kAllGather, kAllGatherStart, kAllReduce,    kAllReduceStart, kConvolution,
-      kDot,       kRaggedDot,      kReduceWindow, kScaledDot,      kSort};
-  return std::ranges::count(kMixing, opcode) > 0;
 }
 
 absl::Status ExpectBoundedArray(const Shape& shape) {
@@ -55,18 +47,12 @@ absl::Status ExpectBoundedArray(const Shape& shape) {
 }
 
 absl::Status CheckArrayOperands(const Op& op) {
-  const Shape* first_float = nullptr;
   for (int64_t i = 0; i < op.arity(); ++i) {
     const bool updates_buffer = i == 0 && op.opcode() == kDynamicUpdateSlice &&
                                 op.operand(0).type() == ElementType::kBuffer;
     const Shape& shape =
         updates_buffer ? op.operand(0).element(0) : op.operand(i);
     RETURN_IF_ERROR(ExpectBoundedArray(shape));
-    if (!IsFloat(shape.type())) continue;
-    if (first_float == nullptr) first_float = &shape;
-    if (shape.type() != first_float->type() && !MayMixPrecisions(op.opcode())) {
-      return Invalid(*first_float, " and ", shape, " mix float precisions");
-    }
   }
   // Of these ops, only the collectives may be written with a tuple.
   if (NeedsWrittenShape(op.opcode()) && op.opcode() != kRngBitGenerator &&
@@ -90,6 +76,7 @@ std::optional<int64_t> CalleeCount(Opcode opcode) {
     case kAllReduce:
     case kAllReduceStart:
     case kAsyncStart:
+    case kCollectiveReduce:
     case kReduceScatter:
       return 1;
     default:
@@ -174,6 +161,7 @@ Inferred ApplyRule(const Op& op) {
     case kRaggedDot:              return RaggedDot(op);
     case kScaledDot:              return ScaledDot(op);
     case kConvolution:            return Convolution(op);
+    case kSparseConvolution:      return SparseConvolution(op);
 
     case kBatchNormGrad:
     case kBatchNormInference:
@@ -190,7 +178,8 @@ Inferred ApplyRule(const Op& op) {
     case kAllGatherStart:         return AllGather(op);
     case kAllReduce:
     case kAllReduceStart:
-    case kCollectiveBroadcast:    return AllReduce(op);
+    case kCollectiveBroadcast:
+    case kCollectiveReduce:       return AllReduce(op);
     case kReduceScatter:          return ReduceScatter(op);
     case kAllToAll:               return AllToAll(op);
     case kRaggedAllToAll:         return RaggedAllToAll(op);

@@ -116,8 +116,7 @@ Inferred Rng(const Op& op) {
   for (int64_t i = 0; i < 2; ++i) {
     RETURN_IF_ERROR(ExpectShape("each operand", op.operand(i), Shape(type)));
   }
-  const bool is_normal =
-      FindCarried(op.attributes().carried, "distribution") == "rng_normal";
+  const bool is_normal = op.attributes().distribution == Distribution::kNormal;
   if (is_normal ? !IsFloat(type) : IsComplex(type)) {
     return Invalid("this distribution has no meaning on ", type);
   }

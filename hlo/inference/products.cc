@@ -1,6 +1,7 @@
 // Shape rules of the dots and of convolution.
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <tuple>
 
@@ -169,6 +170,31 @@ absl::Status CheckGroups(const Op& op) {
   return absl::OkStatus();
 }
 
+// What operand `i` is once the zeros are filled in.
+Inferred DenseOperand(const Op& op, int64_t i,
+                      const std::optional<Sparsity>& sparsity) {
+  const bool is_pair = sparsity && op.operand(i).elements().size() == 2;
+  const Shape& stored = is_pair ? op.operand(i).element(0) : op.operand(i);
+  if (!stored.is_array() || !stored.CheckedElementCount()) {
+    return Invalid("works on bounded arrays, not on ", stored);
+  }
+  if (!sparsity) return stored;
+  if (!is_pair && (sparsity->idx < 2 || sparsity->idx >= op.arity() ||
+                   !IsInteger(op.operand(sparsity->idx).type()))) {
+    return Invalid("idx=", sparsity->idx, " names no operand of indices");
+  }
+  RETURN_IF_ERROR(ExpectDistinctDims("sparsity_config", {{sparsity->dimension}},
+                                     stored.rank()));
+  int64_t size = stored.dim(sparsity->dimension);
+  if (sparsity->nonzero < 1 || sparsity->block < sparsity->nonzero ||
+      size % sparsity->nonzero != 0 ||
+      __builtin_mul_overflow(size / sparsity->nonzero, sparsity->block,
+                             &size)) {
+    return Invalid("the sparsity does not suit ", stored);
+  }
+  return Resized(stored, sparsity->dimension, size);
+}
+
 }  // namespace
 
 Inferred Dot(const Op& op) {
@@ -239,6 +265,19 @@ Inferred Convolution(const Op& op) {
   return input.is_dynamic(dims.input_batch)
              ? result.WithDynamic(dims.output_batch)
              : result;
+}
+
+Inferred SparseConvolution(const Op& op) {
+  RETURN_IF_ERROR(op.ExpectAtLeast(2));
+  const Spelled<SparsityConfig>& config = op.attributes().sparsity_config;
+  if (!config) return Invalid("needs a sparsity_config");
+  ASSIGN_OR_RETURN(const Shape lhs, DenseOperand(op, 0, config->lhs));
+  ASSIGN_OR_RETURN(const Shape rhs, DenseOperand(op, 1, config->rhs));
+  Instruction input(Opcode::kParameter, lhs);
+  Instruction kernel(Opcode::kParameter, rhs);
+  Instruction dense = op.instruction();
+  dense.mutable_operands() = {&input, &kernel};
+  return Convolution(Op(dense, nullptr));
 }
 
 }  // namespace hlocheck::inference

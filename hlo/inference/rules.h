@@ -61,6 +61,7 @@ Inferred Dot(const Op& op);
 Inferred RaggedDot(const Op& op);
 Inferred ScaledDot(const Op& op);
 Inferred Convolution(const Op& op);
+Inferred SparseConvolution(const Op& op);
 
 // numerical.cc
 Inferred BatchNorm(const Op& op);

@@ -31,6 +31,7 @@ cc_library(
     deps = [
         ":attribute_table",
         ":computation_reader",
+        ":implicit_ops",
         ":parse_limits",
         ":scanner",
         ":shape_text",
@@ -73,6 +74,8 @@ cc_library(
     visibility = ["//hlo:__subpackages__"],
     deps = [
         ":parse_limits",
+        "//base:utf8",
+        "//hlo:error_position",
         "//hlo:module",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
@@ -126,6 +129,7 @@ cc_library(
     hdrs = ["attribute_table.h"],
     deps = [
         ":attribute_values",
+        ":device_text",
         ":scanner",
         ":shape_text",
         "//hlo:attributes",
@@ -144,7 +148,9 @@ cc_library(
     deps = [
         ":literal_text",
         ":scanner",
+        ":shape_text",
         "//hlo:attributes",
+        "@abseil-cpp//absl/base:no_destructor",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/types:span",
     ],
@@ -158,6 +164,7 @@ cc_library(
         ":assembler",
         ":async_shorthand",
         ":attribute_table",
+        ":late_binding",
         ":literal_text",
         ":scanner",
         ":shape_text",
@@ -191,6 +198,7 @@ cc_library(
     deps = [
         ":assembler",
         ":attribute_values",
+        ":device_text",
         ":scanner",
         "//hlo:module",
         "@abseil-cpp//absl/strings",
@@ -204,6 +212,7 @@ cc_library(
     deps = [
         ":parse_limits",
         ":scanner",
+        "//base:utf8",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -253,5 +262,58 @@ cc_binary(
         ":source_location",
         "//hlo/verifier",
         "@abseil-cpp//absl/log:check",
+    ],
+)
+
+cc_library(
+    name = "device_text",
+    srcs = ["device_text.cc"],
+    hdrs = ["device_text.h"],
+    deps = [
+        ":attribute_values",
+        ":scanner",
+        ":shape_text",
+        "//hlo:devices",
+        "//hlo:dims",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "late_binding",
+    srcs = ["late_binding.cc"],
+    hdrs = ["late_binding.h"],
+    deps = [
+        "//hlo:module",
+        "@abseil-cpp//absl/container:flat_hash_set",
+    ],
+)
+
+cc_library(
+    name = "implicit_ops",
+    srcs = ["implicit_ops.cc"],
+    hdrs = ["implicit_ops.h"],
+    deps = [
+        "//hlo:dims",
+        "//hlo:module",
+        "//hlo/inference:infer",
+    ],
+)
+
+cc_test(
+    name = "todays_text_test",
+    size = "small",
+    srcs = ["todays_text_test.cc"],
+    deps = [
+        ":load",
+        ":parser",
+        ":printer",
+        "//hlo:equality",
+        "//hlo:error_position",
+        "//hlo/verifier",
+        "//hlo/verifier:xla_rules",
+        "@abseil-cpp//absl/hash",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest_main",
     ],
 )

@@ -43,6 +43,7 @@ std::optional<Shape> OverridingShape(const Draft& draft) {
   Shape token(ElementType::kToken);
   const Shape context(ElementType::kU32);
   std::optional<Shape> data;
+  if (std::ssize(draft.operands) < Info(draft.opcode).arity) return data;
   switch (draft.opcode) {
     case Opcode::kAfterAll:
     case Opcode::kOutfeed:
@@ -98,8 +99,7 @@ Shape WithInheritedLayout(const Shape& shape, const Instruction& instruction) {
   if (opcode == Opcode::kTranspose) {
     layout = Pick(InversePermutation(instruction.dimensions()), layout);
   }
-  return shape.WithLayout(std::move(layout),
-                          std::string(source.layout_details()));
+  return shape.WithLayout(std::move(layout), source.layout_details());
 }
 
 // A pred chooses between two named branches, and an integer among a list.
@@ -111,9 +111,18 @@ bool BranchKeysFit(const Draft& draft) {
          draft.Has("branch_computations") != on_pred;
 }
 
+void TellSparseFromDense(Draft& convolution) {
+  Spelled<SparsityConfig>& config = convolution.attributes.sparsity_config;
+  if (config && (config->lhs || config->rhs)) {
+    convolution.opcode = Opcode::kSparseConvolution;
+  } else {
+    config = {};
+  }
+}
+
 bool MayOmit(const Draft& draft, std::string_view key) {
   return draft.opcode == Opcode::kBroadcast && key == "dimensions" &&
-         draft.operands[0]->shape().is_scalar();
+         !draft.operands.empty() && draft.operands[0]->shape().is_scalar();
 }
 
 }  // namespace
@@ -128,6 +137,7 @@ Assembler::Assembler(Scanner& in, Module& module)
       shape_budget_((int64_t{1} << 20) + 16 * std::ssize(in.text())) {}
 
 Instruction* Assembler::Add(Draft& draft) {
+  if (draft.opcode == Opcode::kConvolution) TellSparseFromDense(draft);
   if (in_.ok()) CheckForm(draft);
   if (!in_.ok()) return nullptr;
 
@@ -198,7 +208,7 @@ Instruction* Assembler::Fail(const Draft& draft, std::string_view cause) {
 void Assembler::CheckForm(const Draft& draft) {
   const OpcodeInfo& info = Info(draft.opcode);
   if (info.arity != OpcodeInfo::kVariadic &&
-      info.arity != std::ssize(draft.operands)) {
+      info.arity != std::ssize(draft.operands) && !draft.is_wrapped) {
     Fail(draft, absl::StrCat(info.name, " takes ", info.arity,
                              info.arity == 1 ? " operand" : " operands",
                              ", not ", draft.operands.size()));

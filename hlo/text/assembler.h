@@ -27,6 +27,8 @@ struct Draft {
   std::optional<Shape> shape;
   Opcode opcode = Opcode::kParameter;
   InstructionList operands;
+  // By an async op, whose later steps may bring further operands.
+  bool is_wrapped = false;
   absl::InlinedVector<std::string_view, 8> keys;
   Attributes attributes;
   ComputationList callees;

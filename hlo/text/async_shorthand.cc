@@ -25,20 +25,22 @@ bool CanBeWrapped(Opcode opcode) {
 
 // XLA gives these to the start and to the wrapped instruction alike.
 bool IsShared(std::string_view key) {
-  return key == "backend_config" || key == "frontend_attributes" ||
-         key == "origin" || key == "statistics";
+  return key == "backend_config" || key == "origin" || key == "statistics";
 }
 
-// Moves the start's share of the carried attributes out of `wrapped`.
-CarriedAttributes TakeCarriedOfStart(Draft& wrapped) {
-  CarriedAttributes of_start;
-  for (auto& entry : std::exchange(wrapped.attributes.carried, {})) {
+// Moves the start's share of the attributes out of `wrapped`.
+Attributes TakeAttributesOfStart(Draft& wrapped) {
+  Attributes& all = wrapped.attributes;
+  Attributes of_start = {.sharding = std::exchange(all.sharding, {}),
+                         .frontend_attributes = all.frontend_attributes};
+  if (!FindOwnAttribute(wrapped.opcode, "output_to_operand_aliasing"))
+    of_start.output_to_operand_aliasing.swap(all.output_to_operand_aliasing);
+  for (auto& entry : std::exchange(all.carried, {})) {
     const bool is_own =
         FindOwnAttribute(wrapped.opcode, entry.first) != nullptr;
-    if (!is_own) of_start.push_back(entry);
-    if (is_own || IsShared(entry.first)) {
-      wrapped.attributes.carried.push_back(std::move(entry));
-    }
+    if (!is_own) of_start.carried.push_back(entry);
+    if (is_own || IsShared(entry.first))
+      all.carried.push_back(std::move(entry));
   }
   return of_start;
 }
@@ -72,7 +74,7 @@ Instruction* AddWrappedStart(Assembler& assembler, Draft& draft) {
       .opcode = Opcode::kAsyncStart,
       .operands = draft.operands,
       .keys = {"calls"},
-      .attributes = {.carried = TakeCarriedOfStart(draft)},
+      .attributes = TakeAttributesOfStart(draft),
       .callees = {callee},
       .control_predecessors = std::exchange(draft.control_predecessors, {}),
       .metadata = draft.metadata,
@@ -81,6 +83,7 @@ Instruction* AddWrappedStart(Assembler& assembler, Draft& draft) {
     callee->carried.emplace_back("execution_thread", *thread);
   }
   draft.shape = start.shape->element(1);
+  draft.is_wrapped = true;
   for (int64_t i = 0; i < std::ssize(draft.operands); ++i) {
     draft.operands[i] = assembler.AddImpliedParameter(
         draft, *callee, i, draft.operands[i]->shape());

@@ -6,9 +6,11 @@
 
 #include "absl/base/no_destructor.h"
 #include "absl/log/check.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "hlo/text/attribute_values.h"
+#include "hlo/text/device_text.h"
 #include "hlo/text/shape_text.h"
 
 namespace hlocheck {
@@ -86,26 +88,6 @@ void SkipShapeAndLiteral(Scanner& in) {
   in.SkipGroup();
 }
 
-// `{{0,1}}`, `[2,2]<=[2,2]T(1,0)` or `mesh['x'=2], device_ids=(1,0) {'x'}`.
-void SkipReplicaGroups(Scanner& in) {
-  if (in.Peek() == '{') return SkipIntegerLists(in);
-  if (in.Peek() == '[') {
-    in.SkipGroup();
-    in.Expect("<=");
-    in.SkipGroup();
-    if (in.PeekAfter(1) == '(' && in.TryKeyword("T")) in.SkipGroup();
-    return;
-  }
-  in.ReadWord("replica groups");
-  in.SkipGroup();
-  if (in.TryConsume(',')) {
-    in.Expect("device_ids");
-    in.Expect('=');
-    in.SkipGroup();
-  }
-  in.SkipGroup();
-}
-
 using A = Attributes;
 
 constexpr AttributeSyntax kOwn[] = {
@@ -163,6 +145,20 @@ constexpr AttributeSyntax kOwn[] = {
     Field<&A::rng_algorithm>("algorithm"),
     Field<&A::fusion_kind>("kind"),
     Field<&A::custom_call_target>("custom_call_target"),
+    Field<&A::channel_id>("channel_id"),
+    Field<&A::constrain_layout>("constrain_layout"),
+    Field<&A::custom_call_has_side_effect>("custom_call_has_side_effect"),
+    Field<&A::distribution>("distribution"),
+    Field<&A::is_host_transfer>("is_host_transfer"),
+    Field<&A::operand_layout_constraints>("operand_layout_constraints"),
+    Field<&A::operand_precision>("operand_precision"),
+    Field<&A::output_to_operand_aliasing>("output_to_operand_aliasing"),
+    Field<&A::replica_groups>("replica_groups"),
+    Field<&A::result_accuracy>("result_accuracy"),
+    Field<&A::source_target_pairs>("source_target_pairs"),
+    Field<&A::sparsity_config>("sparsity_config"),
+    Field<&A::use_global_device_ids>("use_global_device_ids"),
+    Field<&A::has_dynamic_root>("has_dynamic_root"),
 
     Callee("to_apply", 0),
     Callee("calls", 0),
@@ -177,46 +173,35 @@ constexpr AttributeSyntax kOwn[] = {
 
     Carried("api_version", SkipWord),
     Carried("async_execution_thread", SkipString),
-    Carried("channel_id", SkipInteger),
-    Carried("constrain_layout", SkipBool),
     Carried("convolution_kind", SkipWord),
     Carried("cross_program_prefetch_index", SkipInteger),
-    Carried("custom_call_has_side_effect", SkipBool),
     Carried("delta", SkipInteger),
-    Carried("distribution", SkipWord),
     Carried("domain", SkipGroup),
     Carried("infeed_config", SkipString),
     Carried("inferred_dimension", SkipInteger),
     Carried("is_associative", SkipBool),
     Carried("is_composite", SkipBool),
-    Carried("is_host_transfer", SkipBool),
     Carried("literal", SkipShapeAndLiteral),
     Carried("mode", SkipWord),
-    Carried("operand_layout_constraints", SkipGroup),
-    Carried("operand_precision", SkipGroup),
     Carried("outfeed_config", SkipString),
     Carried("outfeed_shape", SkipShape),
-    Carried("output_to_operand_aliasing", SkipGroup),
     Carried("padding_type", SkipWord),
-    Carried("replica_groups", SkipReplicaGroups),
-    Carried("result_accuracy", SkipGroup),
     Carried("schedule", SkipWord),
-    Carried("source_target_pairs", SkipIntegerLists),
-    Carried("sparsity_config", SkipGroup),
-    Carried("use_global_device_ids", SkipBool),
 };
 
-// Two keys have a second meaning.
-constexpr AttributeSyntax kDotAlgorithm = Carried("algorithm", SkipWord);
+// Three keys have a second meaning.
+constexpr AttributeSyntax kDotAlgorithm = Field<&A::dot_algorithm>("algorithm");
+constexpr AttributeSyntax kTopkIsStable =
+    Field<&A::topk_is_stable>("is_stable");
 constexpr AttributeSyntax kPermuteSliceSizes =
     Carried("slice_sizes", SkipIntegerLists);
 
 constexpr AttributeSyntax kCommon[] = {
+    Field<&A::sharding>("sharding"),
+    Field<&A::frontend_attributes>("frontend_attributes"),
     Carried("backend_config", SkipStringOrGroup),
-    Carried("frontend_attributes", SkipGroup),
     Carried("origin", SkipGroup),
     Carried("parameter_replication", SkipGroup),
-    Carried("sharding", SkipGroup),
     Carried("statistics", SkipGroup),
 };
 
@@ -224,14 +209,21 @@ constexpr AttributeSyntax kOfModule[] = {
     Carried("alias_passthrough_params", SkipBool),
     Carried("allow_spmd_sharding_propagation_to_output", SkipBoolOrGroup),
     Carried("allow_spmd_sharding_propagation_to_parameters", SkipBoolOrGroup),
-    Carried("buffer_donor", SkipGroup),
+    Carried("debug_attributes", SkipGroup),
     Carried("frontend_attributes", SkipGroup),
-    Carried("input_output_alias", SkipGroup),
-    Carried("is_scheduled", SkipBool),
-    Carried("num_partitions", SkipInteger),
     Carried("origin_recovery_table", SkipGroup),
-    Carried("replica_count", SkipInteger),
 };
+
+// Calls `visit(key, field, its value where the key is absent)`.
+void ForEachField(auto& of_module, const auto& visit) {
+  const ModuleAttributes none;
+  visit("is_scheduled", of_module.is_scheduled, none.is_scheduled);
+  visit("input_output_alias", of_module.input_output_alias,
+        none.input_output_alias);
+  visit("buffer_donor", of_module.buffer_donor, none.buffer_donor);
+  visit("replica_count", of_module.replica_count, none.replica_count);
+  visit("num_partitions", of_module.num_partitions, none.num_partitions);
+}
 
 const AttributeSyntax* Find(absl::Span<const AttributeSyntax> table,
                             std::string_view key) {
@@ -242,6 +234,7 @@ const AttributeSyntax* Find(absl::Span<const AttributeSyntax> table,
 const AttributeSyntax* SyntaxFor(Opcode opcode, std::string_view key) {
   if (key == "algorithm" && opcode != Opcode::kRngBitGenerator)
     return &kDotAlgorithm;
+  if (key == "is_stable" && opcode == Opcode::kTopk) return &kTopkIsStable;
   if (key == "slice_sizes" && opcode != Opcode::kGather)
     return &kPermuteSliceSizes;
   const AttributeSyntax* syntax = Find(kOwn, key);
@@ -278,12 +271,34 @@ const AttributeSyntax* FindOwnAttribute(Opcode opcode, std::string_view key) {
   return nullptr;
 }
 
+absl::Span<const AttributeSyntax> CommonAttributes() { return kCommon; }
+
 const AttributeSyntax* FindCommonAttribute(std::string_view key) {
   return Find(kCommon, key);
 }
 
-const AttributeSyntax* FindModuleAttribute(std::string_view key) {
-  return Find(kOfModule, key);
+bool ReadModuleAttribute(Scanner& in, std::string_view key,
+                         ModuleAttributes& attributes) {
+  bool is_known = false;
+  ForEachField(attributes,
+               [&](std::string_view name, auto& field, const auto&) {
+                 if (name != key) return;
+                 ReadValue(in, field);
+                 is_known = true;
+               });
+  const AttributeSyntax* carried = Find(kOfModule, key);
+  if (carried != nullptr) ReadCarried(in, *carried, attributes.carried);
+  return is_known || carried != nullptr;
+}
+
+void AppendModuleFields(const ModuleAttributes& attributes, std::string& out) {
+  ForEachField(attributes, [&](std::string_view key, const auto& field,
+                               const auto& absent) {
+    if (field == absent) return;
+    absl::StrAppend(&out, ", ", key, "=");
+    key == "buffer_donor" ? AppendDonors(attributes.buffer_donor, out)
+                          : AppendValue(field, out);
+  });
 }
 
 void ReadCarried(Scanner& in, const AttributeSyntax& syntax,

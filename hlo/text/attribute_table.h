@@ -43,12 +43,18 @@ struct OpcodeAttribute {
 // An opcode's own attributes, in printing order.
 absl::Span<const OpcodeAttribute> AttributesOf(Opcode opcode);
 
+// Those that any instruction may have.
+absl::Span<const AttributeSyntax> CommonAttributes();
+
 // These give null for an unknown key.
 const AttributeSyntax* FindOwnAttribute(Opcode opcode, std::string_view key);
-// The carried attributes that any instruction may have.
 const AttributeSyntax* FindCommonAttribute(std::string_view key);
-// The carried attributes of the HloModule line.
-const AttributeSyntax* FindModuleAttribute(std::string_view key);
+
+// Reads the value of a key of the HloModule line. False for an unknown key.
+bool ReadModuleAttribute(Scanner& in, std::string_view key,
+                         ModuleAttributes& attributes);
+// Appends `, key=value` for each but the carried ones.
+void AppendModuleFields(const ModuleAttributes& attributes, std::string& out);
 
 // Reads the value of a carried attribute, and adds it to `carried`.
 void ReadCarried(Scanner& in, const AttributeSyntax& syntax,

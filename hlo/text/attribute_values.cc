@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "absl/base/no_destructor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
@@ -14,6 +15,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "hlo/text/literal_text.h"
+#include "hlo/text/shape_text.h"
 
 namespace hlocheck {
 namespace {
@@ -95,7 +97,64 @@ std::string Labels(std::string_view letters, int64_t first, int64_t second,
   return labels;
 }
 
+// `{a, b}`, each item as `append` gives it.
+template <typename List, typename Append>
+void AppendList(const List& list, std::string_view between, std::string& out,
+                const Append& append) {
+  out += '{';
+  std::string_view separator;
+  for (const auto& item : list) {
+    out += std::exchange(separator, between);
+    append(item);
+  }
+  out += '}';
+}
+
+// `{key=value key=value}`, with or without commas. `read` takes a key's value.
+void ReadRecord(Scanner& in, EnumNames keys,
+                absl::FunctionRef<void(int key)> read) {
+  in.Expect('{');
+  while (in.ok() && !in.TryConsume('}')) {
+    const int key = ReadChoice(in, keys);
+    in.Expect('=');
+    read(key);
+    in.TryConsume(',');
+  }
+}
+
+Sparsity ReadSparsity(Scanner& in) {
+  Sparsity sparsity;
+  int64_t* const numbers[] = {&sparsity.dimension, &sparsity.stride,
+                              &sparsity.idx};
+  ReadRecord(in, {"dimension", "stride", "idx", "sparsity"}, [&](int key) {
+    if (key < std::ssize(numbers)) return ReadValue(in, *numbers[key]);
+    const std::vector<Dims> ratio = ReadPerDimension(in, 1, 1, "1x4");
+    if (ratio.size() != 2) return in.Fail("a sparsity is written as 1x4");
+    sparsity.nonzero = ratio[0][0];
+    sparsity.block = ratio[1][0];
+  });
+  return sparsity;
+}
+
+template <typename Real>
+void AppendShortest(Real value, std::string& out) {
+  char digits[32];
+  out.append(digits, std::to_chars(digits, std::end(digits), value).ptr);
+}
+
+void AppendAliased(const Alias& alias, std::string& out) {
+  absl::StrAppend(&out, "(", alias.number, ", ");
+  AppendValue(alias.input, out);
+  out += alias.is_required ? ", must-alias)" : ")";
+}
+
 }  // namespace
+
+Dims ReadIntegers(Scanner& in, char open, char close) {
+  Dims list;
+  in.ReadList(open, close, [&] { list.push_back(in.ReadInteger()); });
+  return list;
+}
 
 void ReadValue(Scanner& in, bool& value) { value = in.ReadBool(); }
 
@@ -118,10 +177,7 @@ void ReadValue(Scanner& in, float& value) {
   }
 }
 
-void AppendValue(float value, std::string& out) {
-  char digits[32];
-  out.append(digits, std::to_chars(digits, std::end(digits), value).ptr);
-}
+void AppendValue(float value, std::string& out) { AppendShortest(value, out); }
 
 void ReadValue(Scanner& in, std::string& value) { value = in.ReadString(); }
 
@@ -129,9 +185,7 @@ void AppendValue(const std::string& value, std::string& out) {
   absl::StrAppend(&out, "\"", absl::CEscape(value), "\"");
 }
 
-void ReadValue(Scanner& in, Dims& value) {
-  in.ReadList('{', '}', [&] { value.push_back(in.ReadInteger()); });
-}
+void ReadValue(Scanner& in, Dims& value) { value = ReadIntegers(in, '{', '}'); }
 
 void AppendValue(const Dims& value, std::string& out) {
   absl::StrAppend(&out, "{", absl::StrJoin(value, ","), "}");
@@ -261,6 +315,138 @@ void AppendValue(const ConvolutionDims& dims, std::string& out) {
       "->",
       Labels("bf", dims.output_batch, dims.output_feature,
              dims.output_spatial));
+}
+
+void ReadValue(Scanner& in, Precisions& precisions) {
+  in.ReadList('{', '}', [&] { ReadValue(in, precisions.emplace_back()); });
+  if (std::ranges::count(precisions, Precision::kDefault) ==
+      std::ssize(precisions)) {
+    precisions.clear();
+  }
+}
+
+void AppendValue(const Precisions& precisions, std::string& out) {
+  AppendList(precisions, ",", out, [&](Precision p) { AppendValue(p, out); });
+}
+
+// `{mode=highest}` or `{tolerance={atol=0,rtol=1e-3,ulps=2}}`.
+void ReadValue(Scanner& in, ResultAccuracy& accuracy) {
+  double* const bounds[] = {&accuracy.atol, &accuracy.rtol, &accuracy.ulps};
+  ReadRecord(in, {"mode", "tolerance"}, [&](int key) {
+    if (key == 0) {
+      accuracy.highest = ReadChoice(in, {"default", "highest"}) == 1;
+      return;
+    }
+    ReadRecord(in, {"atol", "rtol", "ulps"}, [&](int bound) {
+      const size_t start = in.offset();
+      *bounds[bound] = ReadReal(in);
+      if (std::isnan(*bounds[bound])) in.FailAt(start, "a tolerance is NaN");
+    });
+  });
+}
+
+void AppendValue(const ResultAccuracy& accuracy, std::string& out) {
+  if (accuracy.highest) {
+    out += "{mode=highest}";
+    return;
+  }
+  AppendShortest(accuracy.atol, out += "{tolerance={atol=");
+  AppendShortest(accuracy.rtol, out += ",rtol=");
+  AppendShortest(accuracy.ulps, out += ",ulps=");
+  out += "}}";
+}
+
+// `{{0}: (1, {}), {1}: (2, {0}, must-alias)}`; donors are `{(1, {})}`.
+void ReadValue(Scanner& in, std::vector<Alias>& aliases) {
+  in.ReadList('{', '}', [&] {
+    if (in.Peek() == '}') return;  // A comma may follow the last.
+    Alias& alias = aliases.emplace_back();
+    if (in.Peek() == '{') {
+      ReadValue(in, alias.output);
+      in.Expect(':');
+    }
+    in.Expect('(');
+    alias.number = in.ReadInteger();
+    in.Expect(',');
+    ReadValue(in, alias.input);
+    alias.is_required =
+        in.TryConsume(',') && ReadChoice(in, {"may-alias", "must-alias"}) == 1;
+    in.Expect(')');
+  });
+}
+
+void AppendValue(const std::vector<Alias>& aliases, std::string& out) {
+  AppendList(aliases, ", ", out, [&](const Alias& alias) {
+    AppendValue(alias.output, out);
+    AppendAliased(alias, out += ": ");
+  });
+}
+
+void AppendDonors(const std::vector<Alias>& donors, std::string& out) {
+  AppendList(donors, ", ", out,
+             [&](const Alias& donor) { AppendAliased(donor, out); });
+}
+
+void ReadValue(Scanner& in, std::vector<Shape>& shapes) {
+  in.ReadList('{', '}', [&] { shapes.push_back(ReadShape(in)); });
+}
+
+void AppendValue(const std::vector<Shape>& shapes, std::string& out) {
+  AppendList(shapes, ", ", out,
+             [&](const Shape& shape) { out += shape.ToString(); });
+}
+
+void ReadValue(Scanner& in, DevicePairs& pairs) {
+  in.ReadList('{', '}', [&] {
+    const size_t start = in.offset();
+    const Dims pair = ReadIntegers(in, '{', '}');
+    if (pair.size() != 2) return in.FailAt(start, "expected a pair of devices");
+    pairs.emplace_back(pair[0], pair[1]);
+  });
+}
+
+void AppendValue(const DevicePairs& pairs, std::string& out) {
+  AppendList(pairs, ",", out, [&](const auto& pair) {
+    AppendValue(Dims{pair.first, pair.second}, out);
+  });
+}
+
+// `{rhs={sparsity=1x4 dimension=0 stride=1 idx=2}}`.
+void ReadValue(Scanner& in, SparsityConfig& config) {
+  ReadRecord(in, {"lhs", "rhs"}, [&](int side) {
+    (side == 0 ? config.lhs : config.rhs) = ReadSparsity(in);
+  });
+}
+
+void ReadValue(Scanner& in, FrontendAttributes& attributes) {
+  in.ReadList('{', '}', [&] {
+    std::string& value = attributes[std::string(in.ReadWord("a key"))];
+    in.Expect('=');
+    if (in.Peek() != '{') return ReadValue(in, value);
+    const size_t start = in.offset();
+    in.SkipGroup();
+    value = in.TextSince(start);
+  });
+}
+
+EnumNames NamesOf(Distribution) {
+  static constexpr std::string_view kNames[] = {"rng_uniform", "rng_normal"};
+  return kNames;
+}
+
+EnumNames NamesOf(Precision) {
+  static constexpr std::string_view kNames[] = {"default", "high", "highest"};
+  return kNames;
+}
+
+EnumNames NamesOf(DotAlgorithm) {
+  static const absl::NoDestructor<std::vector<std::string_view>> kNames([] {
+    std::vector<std::string_view> names;
+    for (const DotAlgorithmInfo& info : DotAlgorithmTable())
+      names.push_back(info.name);
+    return names;
+  }());
+  return *kNames;
 }
 
 EnumNames NamesOf(Direction) {

@@ -13,6 +13,7 @@
 #include "hlo/text/assembler.h"
 #include "hlo/text/async_shorthand.h"
 #include "hlo/text/attribute_table.h"
+#include "hlo/text/late_binding.h"
 #include "hlo/text/literal_text.h"
 #include "hlo/text/shape_text.h"
 #include "hlo/text/spelling_2018.h"
@@ -30,6 +31,11 @@ struct Scope {
   std::vector<std::pair<int64_t, size_t>> parameters;
   // For each async-start and async-update, the start of its chain.
   absl::flat_hash_map<const Instruction*, const Instruction*> async_starts;
+  // The get-tuple-elements that `%t#0` has stood for.
+  absl::flat_hash_map<std::pair<const Instruction*, int64_t>, Instruction*>
+      elements;
+  // The async-starts that were written as `dot-start` is.
+  absl::flat_hash_set<const Instruction*> shorthand_starts;
 };
 
 // Every function that gives a pointer gives null after a failure.
@@ -54,6 +60,7 @@ class Reader {
   void ReadArguments(Scope& scope, Draft& draft);
   Instruction* ReadOperand(Scope& scope);
   Instruction* ReadReference(Scope& scope, const std::optional<Shape>& shape);
+  Instruction* ReadTupleElement(Scope& scope, Instruction& tuple);
   void ReadAttribute(Scope& scope, Draft& draft, bool is_wrapped);
   void ReadAttributeValue(const AttributeSyntax& syntax, Draft& draft);
   Computation* ReadCallee();
@@ -171,8 +178,10 @@ void Reader::ReadBody(Computation& computation) {
   } while (!in_.AtEnd() && in_.Peek() != '}');
   in_.Expect('}');
   CheckParameterNumbers(scope);
-  if (in_.ok())
-    computation.set_root(root != nullptr ? root : computation.root());
+  if (!in_.ok()) return;
+  computation.set_root(root != nullptr ? root : computation.root());
+  if (!scope.async_starts.empty())
+    StartWhereBound(computation, scope.shorthand_starts);
 }
 
 // Inferring a caller's shape relies on this, and comes before the verifier.
@@ -281,22 +290,45 @@ Instruction* Reader::ReadReference(Scope& scope,
   const std::string_view name = in_.ReadName("the name of an operand");
   if (in_.AtEnd()) in_.Expect(')');
   if (!in_.ok()) return nullptr;
-  Instruction*& operand = scope.names[name];
-  if (operand == nullptr && scope.makes_parameters && shape) {
+  Instruction*& named = scope.names[name];
+  if (named == nullptr && scope.makes_parameters && shape) {
     const std::unique_ptr<Draft> parameter = NewDraft(scope, start);
     parameter->name = name;
     parameter->shape = shape;
     parameter->attributes.index = std::ssize(scope.parameters);
     scope.parameters.emplace_back(parameter->attributes.index, start);
-    operand = assembler_.Add(*parameter);
-  } else if (operand == nullptr) {
+    named = assembler_.Add(*parameter);
+  } else if (named == nullptr) {
     in_.FailAt(start, absl::StrCat(Quoted(name), " is not defined earlier in ",
                                    scope.computation->name()));
-  } else if (shape && !Compatible(*shape, operand->shape())) {
+  }
+  Instruction* operand = named;
+  while (in_.Peek() == '#') operand = ReadTupleElement(scope, *operand);
+  if (in_.ok() && shape && !Compatible(*shape, operand->shape())) {
     in_.FailAt(start, absl::StrCat("the operand ", name, " is written as ",
                                    *shape, ", but is ", operand->shape()));
   }
   return operand;
+}
+
+// The `#0` of `%t#0`.
+Instruction* Reader::ReadTupleElement(Scope& scope, Instruction& tuple) {
+  const size_t start = in_.offset();
+  in_.Expect('#');
+  const int64_t index = in_.ReadInteger();
+  const Shape& shape = tuple.shape();
+  if (!shape.is_tuple() || index < 0 || index >= std::ssize(shape.elements())) {
+    in_.FailAt(start, absl::StrCat(shape, " has no element ", index));
+  }
+  if (!in_.ok()) return nullptr;
+  Instruction*& element = scope.elements[{&tuple, index}];
+  if (element == nullptr) {
+    element = assembler_.AddImplied(
+        *NewDraft(scope, start), *scope.computation,
+        Instruction(Opcode::kGetTupleElement, shape.element(index), {&tuple},
+                    {.index = index}));
+  }
+  return element;
 }
 
 void Reader::ReadAttribute(Scope& scope, Draft& draft, bool is_wrapped) {
@@ -373,7 +405,7 @@ Computation* Reader::ReadCallee() {
   in_.FailAt(start,
              absl::StrCat("the computation ", Quoted(name),
                           found == computations_.end()
-                              ? " is not defined before its use"
+                              ? " is missing, or comes after its use"
                               : " calls itself",
                           "; HLO has no recursion, and callees come first"));
   return nullptr;
@@ -389,19 +421,20 @@ Instruction* Reader::Add(Scope& scope, Draft& draft,
       shorthand ? AddWrappedStart(assembler_, draft) : upgrader_.Add(draft);
   if (added != nullptr && added->opcode() == Opcode::kAsyncStart) {
     scope.async_starts[added] = added;
+    if (shorthand) scope.shorthand_starts.insert(added);
   }
   return added;
 }
 
 Instruction* Reader::AddLaterAsyncStep(
     Scope& scope, Draft& draft, std::optional<AsyncShorthand> shorthand) {
-  const Instruction* start = draft.operands.size() == 1
-                                 ? scope.async_starts[draft.operands[0]]
-                                 : nullptr;
-  if (start == nullptr) {
-    return assembler_.Fail(
-        draft, "the one operand must be an async-start or an async-update");
+  if (draft.operands.empty()) {
+    return assembler_.Fail(draft, "the first operand must be the async state");
   }
+  // The state may have come through a tuple or a loop.
+  const auto found = scope.async_starts.find(draft.operands[0]);
+  if (found == scope.async_starts.end()) return assembler_.Add(draft);
+  const Instruction* start = found->second;
   Instruction* added = AddLaterStep(
       assembler_, draft, *start,
       shorthand ? std::optional(shorthand->wrapped) : std::nullopt);

@@ -16,16 +16,20 @@ absl::StatusOr<std::unique_ptr<Module>> ParseAndVerify(
   return module;
 }
 
-absl::StatusOr<std::unique_ptr<Module>> LoadModule(const std::string& path,
-                                                   const ParseLimits& limits) {
-  const absl::StatusOr<std::string> text =
-      ReadFile(path, limits.max_file_bytes);
+absl::StatusOr<std::string> ReadModuleText(const std::string& path,
+                                           const ParseLimits& limits) {
+  absl::StatusOr<std::string> text = ReadFile(path, limits.max_file_bytes);
   if (absl::IsResourceExhausted(text.status())) {
     return absl::ResourceExhaustedError(
         absl::StrCat(text.status().message(), "; --max-file-bytes raises it"));
   }
-  RETURN_IF_ERROR(text.status());
-  return ParseAndVerify(*text, path == "-" ? "<stdin>" : path, limits);
+  return text;
+}
+
+absl::StatusOr<std::unique_ptr<Module>> LoadModule(const std::string& path,
+                                                   const ParseLimits& limits) {
+  ASSIGN_OR_RETURN(const std::string text, ReadModuleText(path, limits));
+  return ParseAndVerify(text, DisplayName(path), limits);
 }
 
 }  // namespace hlocheck

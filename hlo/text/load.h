@@ -16,7 +16,15 @@ absl::StatusOr<std::unique_ptr<Module>> ParseAndVerify(
     std::string_view text, std::string_view file = "<text>",
     const ParseLimits& limits = {});
 
-// Reads, parses and verifies a file; `-` is standard input.
+// The text of a module's file; `-` is standard input.
+absl::StatusOr<std::string> ReadModuleText(const std::string& path,
+                                           const ParseLimits& limits = {});
+// What messages call that file.
+inline std::string DisplayName(const std::string& path) {
+  return path == "-" ? "<stdin>" : path;
+}
+
+// Reads, parses and verifies a file.
 absl::StatusOr<std::unique_ptr<Module>> LoadModule(
     const std::string& path, const ParseLimits& limits = {});
 

@@ -1,6 +1,7 @@
 #include "hlo/text/parser.h"
 
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "hlo/text/attribute_table.h"
 #include "hlo/text/computation_reader.h"
+#include "hlo/text/implicit_ops.h"
 #include "hlo/text/scanner.h"
 #include "hlo/text/shape_text.h"
 #include "hlo/text/user_text.h"
@@ -33,16 +35,15 @@ ProgramShape ReadEntryLayout(Scanner& in) {
 void ReadHeader(Scanner& in, ModuleHeader& header) {
   header.name = in.ReadName("the name of the module");
   in.TryConsume(':');
+  std::set<std::string_view> keys;
   while (in.TryConsume(',')) {
     const size_t start = in.offset();
     const std::string_view key = in.ReadWord("an attribute of the module");
     in.Expect('=');
-    const AttributeSyntax* syntax = FindModuleAttribute(key);
-    if (key == "entry_computation_layout" && !header.entry_layout) {
+    const bool is_new = keys.insert(key).second;
+    if (is_new && key == "entry_computation_layout") {
       header.entry_layout = ReadEntryLayout(in);
-    } else if (syntax != nullptr && !FindCarried(header.carried, key)) {
-      ReadCarried(in, *syntax, header.carried);
-    } else {
+    } else if (!is_new || !ReadModuleAttribute(in, key, header.attributes)) {
       in.FailAt(start,
                 absl::StrCat("unknown or repeated attribute of the module ",
                              Quoted(key)));
@@ -92,9 +93,8 @@ void ReadModule(Scanner& in, Module& module) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Module>> ParseModule(std::string_view text,
-                                                    std::string_view file,
-                                                    const ParseLimits& limits) {
+absl::StatusOr<std::unique_ptr<Module>> ParseModuleAsWritten(
+    std::string_view text, std::string_view file, const ParseLimits& limits) {
   if (std::ssize(text) > limits.max_file_bytes) {
     return absl::ResourceExhaustedError(absl::StrCat(
         file, ": the text is larger than the limit of ", limits.max_file_bytes,
@@ -102,13 +102,23 @@ absl::StatusOr<std::unique_ptr<Module>> ParseModule(std::string_view text,
   }
   auto module = std::make_unique<Module>();
   module->header.file = file;
-  Scanner in = OpenUserText(text, limits);
+  std::string storage;
+  Scanner in = OpenUserText(text, limits, storage);
   ReadModule(in, *module);
   if (in.ok()) return module;
   if (const std::optional<std::string_view> other = DescribeOtherFormat(text)) {
     return absl::InvalidArgumentError(absl::StrCat(file, ": ", *other));
   }
   return in.status(file);
+}
+
+absl::StatusOr<std::unique_ptr<Module>> ParseModule(std::string_view text,
+                                                    std::string_view file,
+                                                    const ParseLimits& limits) {
+  absl::StatusOr<std::unique_ptr<Module>> module =
+      ParseModuleAsWritten(text, file, limits);
+  if (module.ok()) MakeImplicitOpsExplicit(**module);
+  return module;
 }
 
 }  // namespace hlocheck

@@ -14,7 +14,14 @@ namespace hlocheck {
 // Checks syntax, names and operand counts, but no shape: see ParseAndVerify.
 // An error reads `file:line:column: cause`; its code is kResourceExhausted
 // beyond a limit, and kInvalidArgument otherwise.
+// What XLA leaves ill formed between passes is given its one meaning, by
+// MakeImplicitOpsExplicit.
 absl::StatusOr<std::unique_ptr<Module>> ParseModule(
+    std::string_view text, std::string_view file = "<text>",
+    const ParseLimits& limits = {});
+
+// The same, but for that last step.
+absl::StatusOr<std::unique_ptr<Module>> ParseModuleAsWritten(
     std::string_view text, std::string_view file = "<text>",
     const ParseLimits& limits = {});
 

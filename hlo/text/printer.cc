@@ -120,12 +120,18 @@ void AppendArguments(const Instruction& instruction, std::string& out) {
 
 void AppendInstruction(const Instruction& instruction, std::string& out) {
   AppendName(&instruction, out);
+  const Opcode written = instruction.opcode() == Opcode::kSparseConvolution
+                             ? Opcode::kConvolution
+                             : instruction.opcode();
   absl::StrAppend(&out, " = ", instruction.shape().ToString(), " ",
-                  Name(instruction.opcode()), "(");
+                  Name(written), "(");
   AppendArguments(instruction, out);
   out += ')';
   for (const OpcodeAttribute& attribute : AttributesOf(instruction.opcode())) {
     AppendAttribute(instruction, attribute, out);
+  }
+  for (const AttributeSyntax& syntax : CommonAttributes()) {
+    AppendAttribute(instruction, {&syntax, /*required=*/false}, out);
   }
   AppendCarried(instruction.attributes().carried, out);
   if (!instruction.control_predecessors().empty()) {
@@ -172,7 +178,8 @@ std::string HeaderText(const ModuleHeader& header) {
                     Shape::Tuple(header.entry_layout->parameters), "->",
                     header.entry_layout->result, "}");
   }
-  AppendCarried(header.carried, out);
+  AppendModuleFields(header.attributes, out);
+  AppendCarried(header.attributes.carried, out);
   out += '\n';
   if (header.stack_frames) absl::StrAppend(&out, "\n", *header.stack_frames);
   return WithoutSpacedEquals(std::move(out));

@@ -8,6 +8,8 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "base/utf8.h"
+#include "hlo/error_position.h"
 
 namespace hlocheck {
 namespace {
@@ -259,18 +261,16 @@ void Scanner::FailExpecting(std::string_view what) {
                                ", but the text ends; is the file cut off?"));
   }
   const std::string_view rest = text_.substr(offset_);
-  size_t length = std::max<size_t>(1, RunLength<IsAtomCharacter>(rest));
-  // The rest of a UTF-8 character.
-  while (length < rest.size() && (rest[length] & 0xC0) == 0x80) ++length;
+  const size_t length = std::max(FirstCharacter(rest).bytes.size(),
+                                 RunLength<IsAtomCharacter>(rest));
   Fail(absl::StrCat("expected ", what, ", found ",
                     Quoted(rest.substr(0, length))));
 }
 
 absl::Status Scanner::status(std::string_view file) const {
   if (ok()) return absl::OkStatus();
-  const TextPosition at = Scanner(text_).PositionOf(failure_offset_);
-  return absl::Status(
-      code_, absl::StrCat(file, ":", at.line, ":", at.column, ": ", cause_));
+  return ErrorAt(code_, file, Scanner(text_).PositionOf(failure_offset_),
+                 cause_);
 }
 
 void Scanner::CheckNesting(int64_t depth) {

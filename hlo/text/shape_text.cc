@@ -1,5 +1,6 @@
 #include "hlo/text/shape_text.h"
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <utility>
@@ -12,17 +13,51 @@
 namespace hlocheck {
 namespace {
 
-// `T(8,128)(2,1)E(4)S(1)`: each part is optional, but their order is fixed.
-std::string ReadLayoutDetails(Scanner& in) {
-  constexpr std::string_view kParts[] = {"D", "T", "L",  "#", "*",
-                                         "E", "S", "SC", "M"};
+bool TryPart(Scanner& in, std::string_view part) {
+  return in.PeekAfter(part.size()) == '(' && in.TryConsume(part);
+}
+
+std::string ReadPartsAsText(Scanner& in,
+                            std::initializer_list<std::string_view> parts) {
   const size_t start = in.offset();
-  for (const std::string_view part : kParts) {
-    if (in.PeekAfter(part.size()) != '(' || !in.TryConsume(part)) continue;
+  for (const std::string_view part : parts) {
+    if (!TryPart(in, part)) continue;
     while (in.Peek() == '(') in.SkipGroup();
   }
-  if (in.Peek() == 'P') in.Fail("a layout cannot have a physical shape");
   return in.offset() == start ? "" : in.TextSince(start);
+}
+
+int64_t ReadSize(Scanner& in) {
+  if (in.Peek() == '-') in.FailExpecting("a size");
+  return in.ReadInteger();
+}
+
+void ReadNumberPart(Scanner& in, std::string_view part, int64_t& value) {
+  if (!TryPart(in, part)) return;
+  in.Expect('(');
+  value = ReadSize(in);
+  in.Expect(')');
+}
+
+// `T(8,128)(2,1)E(4)S(1)`: each part is optional, but their order is fixed.
+LayoutDetails ReadLayoutDetails(Scanner& in) {
+  LayoutDetails details;
+  details.level_types = ReadPartsAsText(in, {"D"});
+  for (const bool is_tiled = TryPart(in, "T"); is_tiled && in.Peek() == '(';) {
+    Dims& tile = details.tiles.emplace_back();
+    in.ReadList('(', ')', [&] {
+      if (in.Peek() == '0') in.FailExpecting("a positive size of a tile");
+      tile.push_back(in.TryConsume('*') ? LayoutDetails::kCombined
+                                        : ReadSize(in));
+    });
+  }
+  ReadNumberPart(in, "L", details.tail_padding_alignment);
+  details.index_types = ReadPartsAsText(in, {"#", "*"});
+  ReadNumberPart(in, "E", details.element_size_in_bits);
+  ReadNumberPart(in, "S", details.memory_space);
+  details.splits_and_metadata = ReadPartsAsText(in, {"SC", "M"});
+  if (in.Peek() == 'P') in.Fail("a layout cannot have a physical shape");
+  return details;
 }
 
 Shape ReadLayout(Scanner& in, const Shape& shape) {
@@ -34,7 +69,13 @@ Shape ReadLayout(Scanner& in, const Shape& shape) {
       minor_to_major.push_back(in.ReadInteger());
     } while (in.TryConsume(','));
   }
-  std::string details = in.TryConsume(':') ? ReadLayoutDetails(in) : "";
+  // As nearly every array is written.
+  if (shape.is_array() && minor_to_major == DefaultLayout(shape.rank()) &&
+      in.TryConsume('}')) {
+    return shape;
+  }
+  LayoutDetails details;
+  if (in.TryConsume(':')) details = ReadLayoutDetails(in);
   in.Expect('}');
   if (!in.ok()) return shape;
   if (!shape.is_array() || std::ssize(minor_to_major) != shape.rank() ||
@@ -63,8 +104,7 @@ Shape ReadDimensions(Scanner& in, ElementType type) {
     in.CheckNesting(std::ssize(sizes) + 1);
     const bool unbounded = in.TryConsume('?');
     if (unbounded || in.TryConsume("<=")) dynamic.push_back(std::ssize(sizes));
-    if (in.Peek() == '-') in.FailExpecting("a size");
-    sizes.push_back(unbounded ? Shape::kUnbounded : in.ReadInteger());
+    sizes.push_back(unbounded ? Shape::kUnbounded : ReadSize(in));
   });
   Shape shape(type, std::move(sizes));
   if (!shape.is_array() && shape.rank() > 0) {

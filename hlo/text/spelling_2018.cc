@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "hlo/text/attribute_values.h"
+#include "hlo/text/device_text.h"
 
 namespace hlocheck {
 namespace {
@@ -97,8 +98,9 @@ bool ReadRetiredAttribute(Scanner& in, std::string_view key, Draft& draft) {
   if (key == "replica_group_ids" && draft.opcode == Opcode::kAllReduce &&
       !draft.Has("replica_groups")) {
     draft.keys.push_back("replica_groups");
-    draft.attributes.carried.emplace_back("replica_groups",
-                                          ReadReplicaGroupIds(in));
+    const std::string text = ReadReplicaGroupIds(in);
+    Scanner groups(text);
+    ReadValue(groups, draft.attributes.replica_groups);
   } else if ((key == "barrier" &&
               Family(draft.opcode) == OpFamily::kCollective) ||
              (key == "channel_name" && is_host_compute)) {

@@ -3,6 +3,7 @@
 #define HLOCHECK_HLO_TEXT_USER_TEXT_H_
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "hlo/text/parse_limits.h"
@@ -10,9 +11,11 @@
 
 namespace hlocheck {
 
-// A scanner over the module in a file: past a byte-order mark, and inside a
-// Markdown fence if there is one. Lines keep their numbers.
-Scanner OpenUserText(std::string_view text, const ParseLimits& limits);
+// A scanner over the module in a file: past a byte-order mark, inside a
+// Markdown fence or a C++ raw string, and without the prefixes of a log's
+// lines. Lines keep their numbers. `storage` must outlive the scanner.
+Scanner OpenUserText(std::string_view text, const ParseLimits& limits,
+                     std::string& storage);
 
 // For text that did not parse: what it is, if it is not HLO text at all, and
 // what to do about that.

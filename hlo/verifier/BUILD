@@ -4,6 +4,7 @@ cc_library(
     name = "fault",
     hdrs = ["fault.h"],
     deps = [
+        "//hlo:error_position",
         "//hlo:module",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/match.h"
 #include "base/status_macros.h"
 #include "hlo/dims.h"
 #include "hlo/inference/invalid.h"
@@ -18,37 +17,6 @@ namespace hlocheck {
 namespace {
 
 using enum Opcode;
-
-// `{output}: (number, {input}, must-alias)`. A donor has no output.
-struct Alias {
-  Dims output;
-  int64_t number = 0;
-  Dims input;
-  bool is_required = false;
-};
-
-absl::StatusOr<std::vector<Alias>> ReadAliases(const CarriedAttributes& carried,
-                                               std::string_view key) {
-  std::vector<Alias> aliases;
-  Scanner in(Carried(carried, key));
-  if (in.AtEnd()) return aliases;
-  in.ReadList('{', '}', [&] {
-    Alias& alias = aliases.emplace_back();
-    if (in.Peek() == '{') {
-      alias.output = ReadIntegers(in, '{', '}');
-      in.Expect(':');
-    }
-    in.Expect('(');
-    alias.number = in.ReadInteger();
-    in.Expect(',');
-    alias.input = ReadIntegers(in, '{', '}');
-    alias.is_required =
-        in.TryConsume(',') && in.ReadWord("a kind") == "must-alias";
-    in.Expect(')');
-  });
-  if (!in.ok()) return Invalid("cannot read ", key, "=", in.text());
-  return aliases;
-}
 
 absl::StatusOr<Shape> PartOf(const Shape& whole, DimSpan index) {
   const Shape* part = &whole;
@@ -79,10 +47,10 @@ absl::Status ExpectAlike(const Shape& output, const Shape& input) {
 absl::Status CheckEntryAliases(const Module& module) {
   const std::vector<Instruction*> parameters = module.entry()->Parameters();
   std::set<std::pair<int64_t, Dims>> given_away;
-  for (const std::string_view key : {"input_output_alias", "buffer_donor"}) {
-    ASSIGN_OR_RETURN(const std::vector<Alias> aliases,
-                     ReadAliases(module.header.carried, key));
-    for (const Alias& alias : aliases) {
+  const ModuleAttributes& header = module.header.attributes;
+  for (const auto* aliases :
+       {&header.input_output_alias, &header.buffer_donor}) {
+    for (const Alias& alias : *aliases) {
       ASSIGN_OR_RETURN(const Shape input, InputOf(alias, parameters));
       ASSIGN_OR_RETURN(const Shape output,
                        PartOf(module.entry()->root()->shape(), alias.output));
@@ -132,8 +100,9 @@ absl::Status CheckOperandAliases(const Instruction& instruction,
   const bool ignores_pinning =
       ChangesPinning(instruction) || instruction.opcode() == kAsyncStart;
   const bool ignores_shapes =
-      absl::StrContains(Carried(instruction, "frontend_attributes"),
-                        "xla_skip_custom_call_alias_shape_check");
+      FindFrontendAttribute(instruction.attributes(),
+                            "xla_skip_custom_call_alias_shape_check")
+          .has_value();
   for (const Alias& alias : aliases) {
     ASSIGN_OR_RETURN(const Shape input, InputOf(alias, instruction.operands()));
     ASSIGN_OR_RETURN(const Shape output,
@@ -224,8 +193,8 @@ bool MayHandleBuffers(const Computation& computation,
       return &computation != computation.module().entry();
     case kCall:
       return uses.Caller(computation, kAsyncStart) ||
-             absl::StrContains(Carried(instruction, "frontend_attributes"),
-                               "_xla_stream_annotation");
+             FindFrontendAttribute(instruction.attributes(),
+                                   "_xla_stream_annotation");
     default:
       return Family(instruction.opcode()) == OpFamily::kExternal;
   }
@@ -253,9 +222,8 @@ absl::Status CheckBuffers(const Computation& computation,
 absl::Status CheckInstructionAliasing(const Computation& computation,
                                       const Instruction& instruction,
                                       const Uses& uses) {
-  ASSIGN_OR_RETURN(const std::vector<Alias> aliases,
-                   ReadAliases(instruction.attributes().carried,
-                               "output_to_operand_aliasing"));
+  const std::vector<Alias>& aliases =
+      instruction.attributes().output_to_operand_aliasing;
   RETURN_IF_ERROR(CheckOperandAliases(instruction, aliases));
   if (instruction.opcode() == kCustomCall) {
     RETURN_IF_ERROR(CheckCustomCallBuffers(instruction, aliases));

@@ -2,8 +2,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
-#include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/status_macros.h"
@@ -17,81 +15,10 @@ namespace {
 
 using enum Opcode;
 
-struct Groups {
-  int64_t members = 0;  // Of all groups together; 0 if none is listed.
-  int64_t size = 0;     // Of the first.
-  bool are_uniform = true;
-};
-
 // Saturates, since the numbers are whatever the text says.
 int64_t Times(int64_t a, int64_t b) {
   int64_t product = 0;
   return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
-}
-
-// {{0,1},{2,3}}
-absl::StatusOr<Groups> ReadListedGroups(Scanner& in) {
-  Dims members;
-  Dims sizes;
-  in.ReadList('{', '}', [&] {
-    const Dims group = ReadIntegers(in, '{', '}');
-    members.insert(members.end(), group.begin(), group.end());
-    sizes.push_back(std::ssize(group));
-  });
-  if (sizes.empty()) return Groups();
-  if (Contains(sizes, 0)) return Invalid("a replica group is empty");
-  if (!IsPermutation(members)) {
-    return Invalid("replica_groups must name each of 0 to ",
-                   std::ssize(members) - 1, " once");
-  }
-  return Groups{std::ssize(members), sizes[0],
-                std::ranges::count(sizes, sizes[0]) == std::ssize(sizes)};
-}
-
-// mesh['x'=2,'y'=4] {'y'}: a group spans the listed axes. 'y':(1)2 is a part,
-// of size 2, of an axis.
-Groups ReadMeshGroups(Scanner& in) {
-  Groups groups = {.members = 1, .size = 1};
-  std::map<std::string, int64_t> axes;
-  const auto read_name = [&] {
-    return in.Peek() == '\'' || in.Peek() == '"'
-               ? in.ReadString()
-               : std::string(in.ReadAtom("an axis"));
-  };
-  in.ReadList('[', ']', [&] {
-    int64_t& size = axes[read_name()];
-    in.Expect('=');
-    size = in.ReadInteger();
-    groups.members = Times(groups.members, size);
-  });
-  // The order of the devices may come between.
-  if (in.ok())
-    in = Scanner(in.text(), std::min(in.text().rfind('{'), in.text().size()));
-  in.ReadList('{', '}', [&] {
-    int64_t size = axes[read_name()];
-    if (in.TryConsume(':')) {
-      in.SkipGroup();
-      size = in.ReadInteger();
-    }
-    groups.size = Times(groups.size, size);
-  });
-  return groups;
-}
-
-absl::StatusOr<Groups> ReadGroups(std::string_view text) {
-  Scanner in(text);
-  Groups groups;
-  if (in.Peek() == '{') {
-    ASSIGN_OR_RETURN(groups, ReadListedGroups(in));
-  } else if (in.TryKeyword("mesh")) {
-    groups = ReadMeshGroups(in);
-  } else if (!text.empty()) {  // [groups,size]<=[...]
-    const Dims table = ReadIntegers(in, '[', ']');
-    if (table.size() != 2) in.Fail("expected two sizes");
-    if (in.ok()) groups = {Times(table[0], table[1]), table[1]};
-  }
-  if (!in.ok()) return Invalid("cannot read replica_groups=", text);
-  return groups;
 }
 
 // What the numbers in a collective's groups stand for.
@@ -101,11 +28,11 @@ struct Devices {
 };
 
 Devices DevicesOf(const Module& module, const Instruction& collective) {
-  const int64_t replicas = DeviceCount(module, "replica_count");
-  const int64_t partitions = DeviceCount(module, "num_partitions");
-  if (Carried(collective, "channel_id").empty()) return {replicas, 1};
-  if (Carried(collective, "use_global_device_ids") == "true") {
-    return {replicas * partitions, 1};
+  const int64_t replicas = module.header.attributes.replica_count;
+  const int64_t partitions = module.header.attributes.num_partitions;
+  if (!collective.attributes().channel_id) return {replicas, 1};
+  if (collective.attributes().use_global_device_ids) {
+    return {Times(replicas, partitions), 1};
   }
   const bool could_be_global =
       Info(collective.opcode()).attributes.find("use_global_device_ids") !=
@@ -117,23 +44,31 @@ Devices DevicesOf(const Module& module, const Instruction& collective) {
 // The number of devices that take part in one instance of the collective.
 absl::StatusOr<int64_t> GroupSize(const Module& module,
                                   const Instruction& collective) {
-  ASSIGN_OR_RETURN(const Groups groups,
-                   ReadGroups(Carried(collective, "replica_groups")));
+  const Attributes& attributes = collective.attributes();
+  const Spelled<ReplicaGroups>& groups = attributes.replica_groups;
+  const bool has_groups = groups && !groups->sizes.empty();
   const Devices devices = DevicesOf(module, collective);
-  if (Carried(collective, "use_global_device_ids") == "true" &&
-      (groups.members == 0 || Carried(collective, "channel_id").empty())) {
+  if (attributes.use_global_device_ids &&
+      (!has_groups || !attributes.channel_id)) {
     return Invalid("use_global_device_ids needs replica_groups and channel_id");
   }
-  if (groups.members == 0) return devices.count * devices.multiplier;
-  if (devices.count != 1 && groups.members != devices.count) {
-    return Invalid("replica_groups name ", groups.members,
+  if (!has_groups) return Times(devices.count, devices.multiplier);
+  const int64_t members = groups->members.size();
+  if (Contains(groups->sizes, 0)) return Invalid("a replica group is empty");
+  if (!groups->members.IsPermutation()) {
+    return Invalid("replica_groups must name each of 0 to ", members - 1,
+                   " once");
+  }
+  if (devices.count != 1 && members != devices.count) {
+    return Invalid("replica_groups name ", members,
                    " devices, but the module has ", devices.count);
   }
-  if (!groups.are_uniform && collective.opcode() != kAllReduce &&
-      collective.opcode() != kAllReduceStart) {
+  const Opcode opcode = collective.opcode();
+  if (groups->sizes.size() > 1 && opcode != kAllReduce &&
+      opcode != kAllReduceStart && opcode != kCollectiveReduce) {
     return Invalid("the replica groups differ in size");
   }
-  return Times(groups.size, devices.multiplier);
+  return Times(groups->sizes[0], devices.multiplier);
 }
 
 absl::Status CheckShardCount(const Instruction& collective, const Shape& shards,
@@ -190,20 +125,13 @@ int64_t TransfersPerDevice(const Instruction& permute) {
 }
 
 absl::Status CheckPairs(const Module& module, const Instruction& permute) {
-  std::vector<Dims> pairs;
-  Scanner in(Carried(permute, "source_target_pairs"));
-  in.ReadList('{', '}', [&] {
-    if (pairs.emplace_back(ReadIntegers(in, '{', '}')).size() != 2) {
-      in.Fail("expected a pair");
-    }
-  });
-  if (!in.ok()) return Invalid("source_target_pairs must be a list of pairs");
   const int64_t devices = DevicesOf(module, permute).count;
   for (const int side : {0, 1}) {
     std::map<int64_t, int64_t> transfers;
     const std::string_view role = side == 0 ? "source " : "target ";
-    for (const Dims& pair : pairs) {
-      const int64_t device = pair[side];
+    for (const auto& [source, target] :
+         permute.attributes().source_target_pairs) {
+      const int64_t device = side == 0 ? source : target;
       if (device < 0 || (devices != 1 && device >= devices)) {
         return Invalid(role, device, " is not one of the devices");
       }
@@ -218,14 +146,12 @@ absl::Status CheckPairs(const Module& module, const Instruction& permute) {
 // `first` is the module's first all-reduce, with which the others must agree.
 absl::Status CheckAllReduce(const Instruction& all_reduce,
                             const Instruction& first) {
-  int64_t channel = 0;
   if (all_reduce.opcode() == kAllReduce &&
-      absl::SimpleAtoi(Carried(all_reduce, "channel_id"), &channel) &&
-      channel < 1) {
+      all_reduce.attributes().channel_id.value_or(1) < 1) {
     return Invalid("the channel_id of an all-reduce must be positive");
   }
-  if ((Carried(all_reduce, "constrain_layout") == "true") !=
-      (Carried(first, "constrain_layout") == "true")) {
+  if (all_reduce.attributes().constrain_layout !=
+      first.attributes().constrain_layout) {
     return Invalid("its constrain_layout differs from that of ", first.name());
   }
   return absl::OkStatus();
@@ -246,6 +172,7 @@ absl::Status CheckCollectives(const Module& module) {
           case kAllGather:
           case kAllGatherStart:
           case kAllToAll:
+          case kCollectiveReduce:
           case kRaggedAllToAll:
           case kReduceScatter:
             return CheckGrouped(module, instruction);

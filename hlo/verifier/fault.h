@@ -6,6 +6,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
+#include "hlo/error_position.h"
 #include "hlo/module.h"
 
 namespace hlocheck {
@@ -22,14 +23,14 @@ inline absl::Status FaultIn(const Module& module, const absl::Status& cause) {
 [[gnu::cold]] inline absl::Status FaultAt(const Computation& computation,
                                           const Instruction& instruction,
                                           const absl::Status& cause) {
-  const auto [line, column] = instruction.position();
-  const std::string& file = computation.module().header.file;
-  const std::string place =
-      line > 0 ? absl::StrCat(file, ":", line, ":", column)
-               : absl::StrCat("computation ", computation.name());
+  const std::string text =
+      absl::StrCat("instruction ", instruction.name(), ": ", cause.message());
+  if (instruction.position().line > 0) {
+    return ErrorAt(cause.code(), computation.module().header.file,
+                   instruction.position(), text);
+  }
   return {cause.code(),
-          absl::StrCat(place, ": instruction ", instruction.name(), ": ",
-                       cause.message())};
+          absl::StrCat("computation ", computation.name(), ": ", text)};
 }
 
 // Calls `check(computation, instruction)` on every instruction, and places the

@@ -8,10 +8,8 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
-#include "absl/strings/numbers.h"
 #include "absl/types/span.h"
 #include "hlo/module.h"
-#include "hlo/text/scanner.h"
 
 namespace hlocheck {
 
@@ -45,21 +43,11 @@ inline std::string_view Carried(const Instruction& instruction,
   return Carried(instruction.attributes().carried, key);
 }
 
-// replica_count or num_partitions. 1 also stands for "not known".
-inline int64_t DeviceCount(const Module& module, std::string_view key) {
-  int32_t count = 0;
-  return absl::SimpleAtoi(Carried(module.header.carried, key), &count) ? count
-                                                                       : 1;
-}
-
 inline bool IsCustomCall(const Instruction& instruction,
                          std::string_view target) {
   return instruction.opcode() == Opcode::kCustomCall &&
          instruction.attributes().custom_call_target == target;
 }
-
-// Reads a list of integers between these brackets.
-Dims ReadIntegers(Scanner& in, char open, char close);
 
 // collectives.cc
 absl::Status CheckCollectives(const Module& module);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "absl/strings/numbers.h"
 #include "base/status_macros.h"
 #include "hlo/inference/invalid.h"
 #include "hlo/text/shape_text.h"
@@ -38,6 +39,13 @@ std::optional<Opcode> EndOf(Opcode opcode) {
   // clang-format on
 }
 
+// Whether the state of an async op may pass through it.
+bool PassesAsyncState(const Instruction& instruction) {
+  return IsOneOf(instruction.opcode(),
+                 {kCopy, kCustomCall, kGetTupleElement, kOptBarrier, kParameter,
+                  kTuple, kWhile});
+}
+
 // A start has one user, its end. A send or a recv may instead travel in a tuple
 // to a later trip of a loop, or be all that an async op wraps.
 absl::Status CheckStart(const Computation& computation,
@@ -52,6 +60,13 @@ absl::Status CheckStart(const Computation& computation,
   Uses::List users;
   for (const Instruction* user : uses.users(computation, start)) {
     if (!IsCustomCall(*user, "control_dep")) users.push_back(user);
+  }
+  if (*end == kAsyncDone &&
+      (&start == computation.root() ||
+       std::ranges::any_of(users, [](const Instruction* user) {
+         return PassesAsyncState(*user);
+       }))) {
+    return absl::OkStatus();
   }
   if (users.size() != 1) {
     return Invalid(start.opcode(), " must have one user, but has ",
@@ -74,41 +89,54 @@ absl::Status CheckEnd(const Instruction& end) {
     return absl::OkStatus();
   }
   const Instruction& start = *end.operand(0);
-  if (is_transfer && start.opcode() == kGetTupleElement) {
+  if ((is_transfer && start.opcode() == kGetTupleElement) ||
+      (IsOneOf(end.opcode(), {kAsyncDone, kAsyncUpdate}) &&
+       PassesAsyncState(start))) {
     return absl::OkStatus();
   }
   if (EndOf(start.opcode()) != EndOf(end.opcode()).value_or(end.opcode())) {
     return Invalid(end.opcode(), " cannot follow ", start.opcode());
   }
-  const auto channel = [](const Instruction& transfer) {
-    return std::pair(Carried(transfer, "channel_id"),
-                     Carried(transfer, "is_host_transfer") == "true");
-  };
-  if (is_transfer && !channel(start).first.empty() &&
-      channel(start) != channel(end)) {
+  const Attributes& started = start.attributes();
+  if (is_transfer && started.channel_id &&
+      (started.channel_id != end.attributes().channel_id ||
+       started.is_host_transfer != end.attributes().is_host_transfer)) {
     return Invalid("its channel_id or is_host_transfer differs from that of ",
                    start.name());
   }
   return absl::OkStatus();
 }
 
-std::optional<std::string> FrontendAttribute(const Instruction& instruction,
-                                             std::string_view key) {
-  const std::string_view text = Carried(instruction, "frontend_attributes");
-  std::optional<std::string> found;
-  Scanner in(text);
-  in.ReadList('{', '}', [&] {
-    const bool is_wanted = in.ReadWord("a key") == key;
-    in.Expect('=');
-    std::string value = "{}";
-    if (in.Peek() == '{') {
-      in.SkipGroup();
-    } else {
-      value = in.ReadString();
+// Whether floats of different precisions may meet in the op.
+bool MayMixPrecisions(Opcode opcode) {
+  switch (Family(opcode)) {
+    case OpFamily::kTuple:
+    case OpFamily::kControl:
+    case OpFamily::kOrdering:
+    case OpFamily::kEffect:
+    case OpFamily::kExternal:
+      return true;
+    default:
+      return IsOneOf(
+          opcode,
+          {kAllGather, kAllGatherStart, kAllReduce, kAllReduceStart,
+           kCollectivePermute, kCollectivePermuteStart, kConvolution, kDot,
+           kRaggedDot, kReduceWindow, kScaledDot, kSort, kSparseConvolution});
+  }
+}
+
+absl::Status CheckPrecisions(const Instruction& instruction) {
+  if (MayMixPrecisions(instruction.opcode())) return absl::OkStatus();
+  const Instruction* first = nullptr;
+  for (const Instruction* operand : instruction.operands()) {
+    if (!IsFloat(operand->type())) continue;
+    if (first == nullptr) first = operand;
+    if (operand->type() != first->type()) {
+      return Invalid(first->shape(), " and ", operand->shape(),
+                     " mix float precisions");
     }
-    if (is_wanted) found = std::move(value);
-  });
-  return found;
+  }
+  return absl::OkStatus();
 }
 
 // An async op wraps one computing instruction, unless it groups collectives or
@@ -119,7 +147,7 @@ absl::Status CheckWrapped(const Computation& computation,
   if (start == nullptr || &instruction == computation.root() ||
       IsOneOf(instruction.opcode(),
               {kBitcast, kGetTupleElement, kParameter, kRecv, kSend, kTuple}) ||
-      FrontendAttribute(*start, "_collectives_group")) {
+      FindFrontendAttribute(start->attributes(), "_collectives_group")) {
     return absl::OkStatus();
   }
   return Invalid(computation.name(), " is wrapped by ", start->name(),
@@ -152,15 +180,18 @@ absl::Status CheckFusion(const Instruction& fusion, const Uses& uses) {
 }
 
 absl::Status CheckComposite(const Instruction& call) {
-  if (FrontendAttribute(call, "composite.name").value_or("").empty()) {
+  if (FindFrontendAttribute(call.attributes(), "composite.name")
+          .value_or("")
+          .empty()) {
     return Invalid("a composite call needs the attribute composite.name");
   }
-  if (FrontendAttribute(call, "composite.attributes") == "") {
+  if (FindFrontendAttribute(call.attributes(), "composite.attributes") == "") {
     return Invalid("composite.attributes is empty");
   }
   uint64_t version = 0;
   if (!absl::SimpleAtoi(
-          FrontendAttribute(call, "composite.version").value_or("0"),
+          FindFrontendAttribute(call.attributes(), "composite.version")
+              .value_or("0"),
           &version)) {
     return Invalid("composite.version must be a whole number");
   }
@@ -199,6 +230,7 @@ absl::Status CheckInstruction(const Computation& computation,
                               const Uses& uses) {
   RETURN_IF_ERROR(CheckStart(computation, instruction, uses));
   RETURN_IF_ERROR(CheckEnd(instruction));
+  RETURN_IF_ERROR(CheckPrecisions(instruction));
   RETURN_IF_ERROR(CheckWrapped(computation, instruction, uses));
   RETURN_IF_ERROR(CheckFused(computation, instruction, uses));
   if (instruction.opcode() == kFusion) return CheckFusion(instruction, uses);
@@ -239,12 +271,6 @@ const Instruction* Uses::Caller(const Computation& callee,
   const List& callers = first_callers_[callee.id()];
   const auto found = std::ranges::find(callers, opcode, &Instruction::opcode);
   return found == callers.end() ? nullptr : *found;
-}
-
-Dims ReadIntegers(Scanner& in, char open, char close) {
-  Dims list;
-  in.ReadList(open, close, [&] { list.push_back(in.ReadInteger()); });
-  return list;
 }
 
 absl::Status VerifyXlaRules(const Module& module) {

@@ -4,7 +4,6 @@
 #include <numeric>
 #include <string>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "hlo/dims.h"
 #include "interpreter/ops/conversion.h"
@@ -43,14 +42,13 @@ Dims MajorToMinor(const Shape& shape) {
 int Pitch(const Shape& shape) {
   const int width = BitWidth(shape.type());
   const bool packed =
-      width < 8 &&
-      absl::StrContains(shape.layout_details(), absl::StrCat("E(", width, ")"));
+      width < 8 && shape.layout_details().element_size_in_bits == width;
   return packed ? width : 8 * ByteWidth(shape.type());
 }
 
 // A tile of one dimension only pads the end of an array of one or none.
 bool TilesMoveElements(const Shape& shape) {
-  return shape.rank() > 1 && absl::StrContains(shape.layout_details(), "T(");
+  return shape.rank() > 1 && !shape.layout_details().tiles.empty();
 }
 
 }  // namespace

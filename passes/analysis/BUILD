@@ -38,7 +38,7 @@ cc_library(
         "//hlo:module",
         "//hlo:shape",
         "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/strings",
     ],
 )
 

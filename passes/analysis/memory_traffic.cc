@@ -1,7 +1,6 @@
 #include "passes/analysis/memory_traffic.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <string_view>
@@ -18,13 +17,9 @@ constexpr double kPointerBytes = 8;
 constexpr double kDynamicSizeBytes = 4;
 
 // Elements are packed only where the layout says so, as in `s4[8]{0:E(4)}`.
-int BitsPerElement(const Shape& array) {
-  int bits = 8 * ByteWidth(array.type());
-  const std::string_view details = array.layout_details();
-  if (const size_t at = details.find("E("); at != std::string_view::npos) {
-    std::from_chars(details.begin() + at + 2, details.end(), bits);
-  }
-  return bits;
+int64_t BitsPerElement(const Shape& array) {
+  const int64_t packed = array.layout_details().element_size_in_bits;
+  return packed != 0 ? packed : 8 * ByteWidth(array.type());
 }
 
 // Of a tuple, only its table of pointers.

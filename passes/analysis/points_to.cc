@@ -8,10 +8,8 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 
 namespace hlocheck {
 namespace {
@@ -31,22 +29,11 @@ void AppendIndices(const Shape& shape, ShapeIndex& index,
 const Shape* Subshape(const Shape& whole, DimSpan index) {
   const Shape* shape = &whole;
   for (const int64_t i : index) {
-    if (!shape->is_tuple() || i >= std::ssize(shape->elements()))
+    if (!shape->is_tuple() || i < 0 || i >= std::ssize(shape->elements()))
       return nullptr;
     shape = &shape->element(i);
   }
   return shape;
-}
-
-// The numbers in a piece of text, whatever is between them.
-Dims Numbers(std::string_view text) {
-  Dims numbers;
-  for (const std::string_view word : absl::StrSplit(
-           text, absl::ByAnyChar("{}(), \t\r\n"), absl::SkipEmpty())) {
-    uint32_t number = 0;
-    if (absl::SimpleAtoi(word, &number)) numbers.push_back(number);
-  }
-  return numbers;
 }
 
 // An array of the result that is written in an operand's buffer.
@@ -56,20 +43,16 @@ struct OutputAlias {
   ShapeIndex operand_index;
 };
 
-// Reads `output_to_operand_aliasing={{0}: (1, {}), {1}: (2, {0})}`. Nothing
-// verifies that text, so an entry that does not join two arrays is passed over.
+// Only `verify` checks aliases, so one that does not join two arrays is passed
+// over.
 std::vector<OutputAlias> OutputAliases(const Instruction& instruction) {
-  const std::optional<std::string_view> text = FindCarried(
-      instruction.attributes().carried, "output_to_operand_aliasing");
   std::vector<OutputAlias> aliases;
-  if (!text.has_value()) return aliases;
-  for (const std::string_view entry : absl::StrSplit(*text, ')')) {
-    const std::pair<std::string_view, std::string_view> sides =
-        absl::StrSplit(entry, ':');
-    const Dims source = Numbers(sides.second);
-    if (source.empty() || source[0] >= instruction.operand_count()) continue;
-    OutputAlias alias = {Numbers(sides.first), instruction.operand(source[0]),
-                         ShapeIndex(source.begin() + 1, source.end())};
+  for (const Alias& written :
+       instruction.attributes().output_to_operand_aliasing) {
+    if (written.number < 0 || written.number >= instruction.operand_count())
+      continue;
+    OutputAlias alias = {written.output, instruction.operand(written.number),
+                         written.input};
     const Shape* output = Subshape(instruction.shape(), alias.output);
     const Shape* input = Subshape(alias.operand->shape(), alias.operand_index);
     if (output != nullptr && input != nullptr && output->is_array() &&

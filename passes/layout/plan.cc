@@ -33,9 +33,7 @@ bool KeepsWrittenLayouts(const Instruction& instruction) {
     case Opcode::kScan:
       return true;
     default:
-      return FindCarried(instruction.attributes().carried,
-                         "output_to_operand_aliasing")
-          .has_value();
+      return !instruction.attributes().output_to_operand_aliasing.empty();
   }
 }
 
@@ -123,7 +121,7 @@ std::optional<Shape> LayoutPlan::OperandShape(const Computation& computation,
   const Dims& result_layout = solver_.LayoutOf(nodes_[plan.result].variable);
   return shape.WithLayout(
       BroadcastOperandLayout(result_layout, user.dimensions()),
-      std::string(shape.layout_details()));
+      shape.layout_details());
 }
 
 Shape LayoutPlan::ResultShape(const Computation& computation) {
@@ -359,7 +357,7 @@ Shape LayoutPlan::LaidOut(const Shape& shape, NodeId node) {
   const Dims& layout = solver_.LayoutOf(nodes_[node].variable);
   return layout == shape.minor_to_major()
              ? shape
-             : shape.WithLayout(layout, std::string(shape.layout_details()));
+             : shape.WithLayout(layout, shape.layout_details());
 }
 
 }  // namespace hlocheck

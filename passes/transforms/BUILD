@@ -101,7 +101,6 @@ cc_library(
         "@abseil-cpp//absl/base:no_destructor",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 

@@ -3,7 +3,6 @@
 #include <string_view>
 
 #include "absl/base/no_destructor.h"
-#include "absl/strings/match.h"
 #include "hlo/module.h"
 #include "passes/transforms/editing.h"
 #include "passes/transforms/transforms.h"
@@ -14,9 +13,8 @@ namespace {
 
 bool IsInlinableCall(const Instruction& instruction) {
   if (instruction.opcode() != Opcode::kCall) return false;
-  const std::optional<std::string_view> wishes =
-      FindCarried(instruction.attributes().carried, "frontend_attributes");
-  return !absl::StrContains(wishes.value_or(""), "inlineable=\"false\"");
+  return FindFrontendAttribute(instruction.attributes(), "inlineable") !=
+         "false";
 }
 
 // Calls within calls are expanded straight into the outermost caller. To inline

@@ -17,10 +17,8 @@ bool EditAndClean(Computation& computation,
 }
 
 bool RemoveUnreadOperands(Instruction& fusion) {
-  // The text of an alias has operand numbers in it.
-  if (FindCarried(fusion.attributes().carried, "output_to_operand_aliasing")
-          .has_value())
-    return false;
+  // An alias has operand numbers in it.
+  if (!fusion.attributes().output_to_operand_aliasing.empty()) return false;
   Computation& body = *fusion.callee();
   const std::vector<int32_t> uses = body.UseCounts();
   InstructionList operands;
@@ -28,9 +26,10 @@ bool RemoveUnreadOperands(Instruction& fusion) {
     if (uses[parameter->id()] == 0) continue;
     const int64_t number = std::ssize(operands);
     operands.push_back(fusion.operand(parameter->attributes().index));
-    if (number != parameter->attributes().index)
-      parameter->set_attributes(
-          {.index = number, .carried = parameter->attributes().carried});
+    if (number == parameter->attributes().index) continue;
+    Attributes renumbered = parameter->attributes();
+    renumbered.index = number;
+    parameter->set_attributes(std::move(renumbered));
   }
   if (operands.size() == fusion.operands().size()) return false;
   fusion.mutable_operands() = std::move(operands);

@@ -11,12 +11,12 @@ cc_library(
         ":picture",
         "//base:status_macros",
         "//finding",
+        "//hlo:error_position",
         "//hlo/text:parser",
         "//hlo/verifier",
         "//interpreter",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 

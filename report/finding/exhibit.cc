@@ -5,9 +5,8 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_split.h"
 #include "base/status_macros.h"
+#include "hlo/error_position.h"
 #include "hlo/text/parser.h"
 #include "hlo/verifier/verifier.h"
 #include "interpreter/interpreter.h"
@@ -57,14 +56,6 @@ struct Side {
   const Instruction* mark = nullptr;
   int64_t marked_line = 0;
 };
-
-// Of the `line:column:` in an error; 0 if there is none.
-int64_t CitedLine(const absl::Status& error) {
-  const std::vector<std::string_view> parts =
-      absl::StrSplit(error.message(), absl::MaxSplits(':', 2));
-  int64_t line = 0;
-  return parts.size() == 3 && absl::SimpleAtoi(parts[1], &line) ? line : 0;
-}
 
 absl::Status Validity(const Side& side) {
   return side.parsed.ok() ? Verify(*side.module()) : side.parsed.status();
@@ -116,7 +107,7 @@ Exhibit MakeExhibit(const Finding& finding) {
     before.MarkName(finding.divergence->before);
     after.MarkName(finding.divergence->after);
   } else if (finding.verdict == Verdict::kInvalid) {
-    after.MarkLine(CitedLine(Validity(after)));
+    after.MarkLine(PositionOf(Validity(after)).line);
     if (after.mark != nullptr) before.MarkName(after.mark->name());
   }
   const DiffSide old_side = {finding.before_text, before.marked_line};
