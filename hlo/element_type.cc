@@ -45,8 +45,10 @@ std::string_view Name(ElementType type) {
 
 std::optional<ElementType> ElementTypeNamed(std::string_view name) {
   // Text has no word for a tuple or a buffer.
-  for (int i = static_cast<int>(kOpaque); i >= 0; --i) {
-    if (kTypes[i].name == name) return static_cast<ElementType>(i);
+  for (int i = static_cast<int>(kOpaque); i >= 0 && !name.empty(); --i) {
+    const std::string_view known = kTypes[i].name;
+    if (known[0] == name[0] && known.back() == name.back() && known == name)
+      return static_cast<ElementType>(i);
   }
   return std::nullopt;
 }

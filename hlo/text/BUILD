@@ -106,7 +106,9 @@ cc_library(
         "//hlo:dims",
         "//hlo:module",
         "//hlo/inference:infer",
+        "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:inlined_vector",
+        "@abseil-cpp//absl/hash",
         "@abseil-cpp//absl/strings",
     ],
 )

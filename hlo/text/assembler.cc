@@ -1,9 +1,11 @@
 #include "hlo/text/assembler.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <utility>
 
+#include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
 #include "hlo/dims.h"
 #include "hlo/inference/infer.h"
@@ -120,6 +122,15 @@ void TellSparseFromDense(Draft& convolution) {
   }
 }
 
+// What the equality of attributes overlooks.
+std::array<std::string_view, 4> SpellingsIn(const Attributes& attributes) {
+  const auto text = [](const auto& value) {
+    return value ? std::string_view(value.text()) : std::string_view();
+  };
+  return {text(attributes.sharding), text(attributes.frontend_attributes),
+          text(attributes.replica_groups), text(attributes.sparsity_config)};
+}
+
 bool MayOmit(const Draft& draft, std::string_view key) {
   return draft.opcode == Opcode::kBroadcast && key == "dimensions" &&
          !draft.operands.empty() && draft.operands[0]->shape().is_scalar();
@@ -154,11 +165,9 @@ Instruction* Assembler::Add(Draft& draft) {
     draft.attributes.dimensions = Sequence(draft.operands[0]->shape().rank());
   }
 
-  Instruction instruction(draft.opcode, Shape(), std::move(draft.operands));
-  if (Family(draft.opcode) == OpFamily::kSource ||
-      draft.keys.size() > (draft.Has("metadata") ? 1 : 0)) {
-    instruction.set_attributes(std::move(draft.attributes));
-  }
+  Instruction instruction = WithSharedAttributes(draft);
+  instruction.set_opcode(draft.opcode);
+  instruction.mutable_operands() = std::move(draft.operands);
   instruction.mutable_callees() = std::move(draft.callees);
   if (!draft.shape) draft.shape = InferredShape(draft, instruction);
   if (!is_written && draft.shape) ChargeShape(*draft.shape, 1);
@@ -203,6 +212,29 @@ Instruction* Assembler::Fail(const Draft& draft, std::string_view cause) {
       draft.name.empty() ? Name(draft.opcode) : draft.name;
   in_.FailAt(draft.offset, absl::StrCat(name, ": ", cause));
   return nullptr;
+}
+
+Instruction Assembler::WithSharedAttributes(Draft& draft) {
+  Instruction instruction(draft.opcode, Shape());
+  if (Family(draft.opcode) != OpFamily::kSource &&
+      draft.keys.size() == (draft.Has("metadata") ? 1 : 0)) {
+    return instruction;
+  }
+  Attributes& attributes = draft.attributes;
+  if (attributes.literal && !attributes.literal->shape().is_scalar()) {
+    instruction.set_attributes(std::move(attributes));
+    return instruction;
+  }
+  const auto spellings = SpellingsIn(attributes);
+  Instruction& shared =
+      with_attributes_
+          .try_emplace(absl::HashOf(attributes, spellings), instruction)
+          .first->second;
+  if (spellings != SpellingsIn(shared.attributes()) ||
+      attributes != shared.attributes()) {
+    shared.set_attributes(std::move(attributes));
+  }
+  return shared;
 }
 
 void Assembler::CheckForm(const Draft& draft) {

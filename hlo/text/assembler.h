@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 #include "hlo/module.h"
 #include "hlo/text/scanner.h"
@@ -55,6 +56,8 @@ class Assembler {
   Instruction* Fail(const Draft& draft, std::string_view cause);
 
  private:
+  // Equal attributes are stored once, for they are most of a model's memory.
+  Instruction WithSharedAttributes(Draft& draft);
   void CheckForm(const Draft& draft);
   std::optional<Shape> InferredShape(const Draft& draft,
                                      const Instruction& instruction);
@@ -67,6 +70,8 @@ class Assembler {
   Scanner& in_;
   Module& module_;
   int64_t shape_budget_;
+  // By the hash of its attributes, an instruction that has nothing else.
+  absl::flat_hash_map<size_t, Instruction> with_attributes_;
   // The N of each `anon.N` in the text, in order; found at the first need.
   std::optional<std::vector<int64_t>> taken_numbers_;
   int64_t last_number_ = 0;

@@ -1,6 +1,7 @@
 #include "hlo/text/scanner.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <system_error>
 
@@ -20,25 +21,44 @@ constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 constexpr std::string_view kOpeners = "{[(";
 constexpr std::string_view kClosers = "}])";
 
+// A table of the letters, the digits and `others`.
+constexpr std::array<bool, 256> AlphanumericAnd(std::string_view others) {
+  std::array<bool, 256> table = {};
+  for (int c = 0; c < 26; ++c) table['a' + c] = table['A' + c] = true;
+  for (int c = 0; c < 10; ++c) table['0' + c] = true;
+  for (const unsigned char c : others) table[c] = true;
+  return table;
+}
+
 bool IsWordCharacter(char c) {
-  return absl::ascii_isalnum(c) || c == '_' || c == '.' || c == '-';
+  static constexpr std::array<bool, 256> kTable = AlphanumericAnd("_.-");
+  return kTable[static_cast<unsigned char>(c)];
 }
 
 bool IsAtomCharacter(char c) {
-  return IsWordCharacter(c) || c == '+' || c == '?' || c == '>';
+  static constexpr std::array<bool, 256> kTable = AlphanumericAnd("_.-+?>");
+  return kTable[static_cast<unsigned char>(c)];
+}
+
+// Whether white space or a comment may start with it. Bytes beyond ASCII are
+// negative.
+bool MayStartSpace(char c) {
+  return static_cast<signed char>(c) <= ' ' || c == '/';
 }
 
 bool IsQuote(char c) { return c == '"' || c == '\''; }
 
 template <bool (*kBelongs)(char)>
 size_t RunLength(std::string_view text) {
-  return std::ranges::find_if_not(text, kBelongs) - text.begin();
+  size_t length = 0;
+  while (length < text.size() && kBelongs(text[length])) ++length;
+  return length;
 }
 
 // The end of the white space and comments at `at`. An unclosed comment is not
 // skipped, and so is found where a token is expected.
 size_t EndOfSpace(std::string_view text, size_t at) {
-  while (at < text.size()) {
+  while (at < text.size() && MayStartSpace(text[at])) {
     const std::string_view rest = text.substr(at);
     if (absl::ascii_isspace(rest[0])) {
       ++at;
@@ -92,6 +112,9 @@ std::string_view Scanner::Advance(size_t length) {
 }
 
 void Scanner::SkipSpace() {
+  // Nearly every token is followed by another, or by one space.
+  if (Peek() == ' ') ++offset_;
+  if (!MayStartSpace(Peek())) return;
   offset_ = EndOfSpace(text_, offset_);
   if (text_.substr(offset_).starts_with("/*")) {
     Fail("this comment is never closed; is the file cut off?");
@@ -210,6 +233,8 @@ void Scanner::SkipGroup() {
       SkipString();
     } else if (IsWordCharacter(c)) {
       ReadAtom("");
+    } else if (c == '=' || c == ',') {
+      Advance(1);
     } else if (const size_t kind = kOpeners.find(c); kind != kNotFound) {
       awaited += kClosers[kind];
       CheckNesting(std::ssize(awaited));
@@ -226,8 +251,15 @@ void Scanner::SkipGroup() {
 std::string Scanner::TextSince(size_t start) const {
   if (!ok()) return "";
   const std::string_view text = text_.substr(0, token_end_);
+  const std::string_view read = text.substr(std::min(start, text.size()));
+  if (std::ranges::none_of(
+          read,
+          [](char c) { return c != ' ' && c != '/' && MayStartSpace(c); }) &&
+      read.find("//") == kNotFound && read.find("/*") == kNotFound) {
+    return std::string(read);
+  }
   std::string out;
-  out.reserve(text.size() - start);
+  out.reserve(read.size());
   for (size_t at = start, end = 0; at < text.size(); at = end) {
     if (IsQuote(text[at])) {
       end = std::min(EndOfString(text, at), text.size());

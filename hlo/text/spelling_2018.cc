@@ -76,8 +76,7 @@ bool UpgradeOpcode(std::string_view name, Draft& draft) {
   } else if (name == kHostCompute) {
     draft.opcode = Opcode::kCustomCall;
     draft.attributes.custom_call_target = kHostCompute;
-    draft.attributes.carried.emplace_back("custom_call_has_side_effect",
-                                          "true");
+    draft.attributes.custom_call_has_side_effect = true;
     draft.keys = {"custom_call_target", "custom_call_has_side_effect"};
   } else {
     return false;

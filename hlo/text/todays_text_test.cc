@@ -218,6 +218,19 @@ TEST(TypedAttributesTest, IllFormedDevicesAreRefusedWithTheirPlace) {
   }
 }
 
+TEST(TypedAttributesTest, EachInstructionKeepsItsOwnSpelling) {
+  const auto module = Load(R"(x = f32[2] parameter(0)
+      a = copy(x), sharding={devices=[2]0,1}
+      b = copy(x), sharding={devices=[2]<=[2]})");
+  EXPECT_THAT(PrintModule(*module.value()),
+              testing::AllOf(HasSubstr("[2]0,1"), HasSubstr("[2]<=[2]")));
+}
+
+TEST(TypedAttributesTest, HostComputeHasAnEffect) {
+  EXPECT_TRUE(
+      AttributesOf("f32[] host-compute(x)").custom_call_has_side_effect);
+}
+
 TEST(TypedAttributesTest, Tiles) {
   const auto module =
       ParseModule("x = s4[8,8]{0,1:T(8,128)(*,1)E(4)S(1)} parameter(0)");
