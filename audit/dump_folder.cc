@@ -1,129 +1,255 @@
 #include "audit/dump_folder.h"
 
 #include <algorithm>
+#include <chrono>
+#include <cstddef>
 #include <cstdint>
-#include <limits>
+#include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
+#include <string>
 #include <string_view>
 #include <system_error>
+#include <tuple>
+#include <utility>
+#include <vector>
 
+#include "absl/algorithm/container.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "audit/dump_names.h"
 #include "base/files.h"
 #include "base/shell.h"
+#include "base/status_macros.h"
 
 namespace hlocheck {
 namespace {
 
-constexpr int64_t kFirst = -1;
-constexpr int64_t kLast = std::numeric_limits<int64_t>::max();
+namespace fs = std::filesystem;
 
-// What a file's name says: module_ID.NAME.STEP.PIPELINE.after_P.before_Q.txt.
-struct FileName {
-  int64_t step = kFirst;
-  std::string pass;
-  std::string next_pass;
-};
+// Copying a folder may reorder its files' times, but hardly so that all the
+// early steps come this much after all the late ones.
+constexpr std::chrono::seconds kTimeBetweenRuns{1};
 
-// `parts` lie between NAME and `.txt`, at the end. NAME may have dots too.
-std::optional<FileName> ReadName(std::vector<std::string_view> parts) {
-  if (parts.back() == "before_optimizations") return FileName{};
-  if (parts.back().ends_with("_after_optimizations"))
-    return FileName{kLast, "pipeline-end"};
-  FileName name;
-  // The phases of copy-insertion name no next pass.
-  if (absl::ConsumePrefix(&parts.back(), "before_")) {
-    name.next_pass = parts.back();
-    parts.pop_back();
-  }
-  constexpr size_t kFewestParts = 5;
-  if (parts.size() < kFewestParts ||
-      !absl::ConsumePrefix(&parts.back(), "after_") ||
-      !absl::SimpleAtoi(parts[parts.size() - 3], &name.step)) {
-    return std::nullopt;
-  }
-  name.pass = parts.back();
-  return name;
+constexpr std::string_view kArchives[] = {".zip", ".tar", ".gz",  ".tgz", ".xz",
+                                          ".bz2", ".zst", ".txz", ".7z"};
+// What XLA writes in place of `.txt`, when it is asked for other formats.
+constexpr std::string_view kOtherFormats[] = {".hlo.pb",  ".hlo.pb.gz", ".pb",
+                                              ".riegeli", ".html",      ".dot"};
+
+bool IsArchive(const fs::path& file) {
+  return absl::c_linear_search(kArchives, file.extension().string());
 }
 
-struct Listing {
-  std::string module;
-  std::map<int64_t, std::pair<std::filesystem::path, FileName>> steps;
-  // Whether XLA was told to dump only around some passes.
-  bool is_partial = false;
-};
-
-bool SaysPartial(const std::filesystem::path& debug_options) {
-  const std::string options = ReadFile(debug_options).value_or("");
-  return absl::StrContains(options, "xla_dump_hlo_pass_re:") &&
-         !absl::StrContains(options, R"(pass_re: ".*")") &&
-         !absl::StrContains(options, R"(pass_re: ".+")");
+// The files at any depth, through links. A folder is entered once.
+absl::Status ListFiles(const fs::path& folder, std::set<fs::path>& entered,
+                       std::vector<fs::path>& files) {
+  std::error_code code;
+  if (!entered.insert(fs::canonical(folder, code)).second)
+    return absl::OkStatus();
+  std::set<fs::path> subfolders;
+  for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
+       entry.increment(code)) {
+    if (std::error_code ignored; entry->is_directory(ignored)) {
+      subfolders.insert(entry->path());
+    } else {
+      files.push_back(entry->path());
+    }
+  }
+  if (code) return absl::ErrnoToStatus(code.value(), folder.string());
+  for (const fs::path& subfolder : subfolders)
+    RETURN_IF_ERROR(ListFiles(subfolder, entered, files));
+  return absl::OkStatus();
 }
 
-void Note(const std::filesystem::path& path,
-          std::map<int64_t, Listing>& listings) {
-  const std::string stem = path.stem();
-  const std::vector<std::string_view> parts = absl::StrSplit(stem, '.');
-  std::string_view prefix = parts[0];
-  int64_t id = 0;
-  if (parts.size() < 2 || !absl::ConsumePrefix(&prefix, "module_") ||
-      !absl::SimpleAtoi(prefix, &id))
+// The files of the compilations that have one number, in one folder. Each run
+// numbers its compilations from the start.
+struct Numbered {
+  std::vector<DumpFile> text;
+  std::vector<DumpFile> other_formats;
+};
+using Listing = std::map<std::tuple<fs::path, int64_t, int64_t>, Numbered>;
+
+void Note(const fs::path& path, Listing& listing) {
+  const std::string file = path.filename();
+  std::string_view stem = file;
+  const bool is_text = absl::ConsumeSuffix(&stem, ".txt");
+  if (!is_text && absl::c_none_of(kOtherFormats, [&](std::string_view suffix) {
+        return absl::ConsumeSuffix(&stem, suffix);
+      })) {
     return;
-
-  Listing& listing = listings[id];
-  listing.module = absl::StrCat(parts[0], ".", parts[1]);
-  if (path.extension() == ".debug_options")
-    listing.is_partial = SaysPartial(path);
-  if (path.extension() != ".txt") return;
-  if (const std::optional<FileName> name = ReadName(parts))
-    listing.steps[name->step] = {path, *name};
+  }
+  if (std::optional<DumpName> name = ParseDumpName(stem)) {
+    Numbered& numbered =
+        listing[{path.parent_path(), name->timestamp, name->id}];
+    (is_text ? numbered.text : numbered.other_formats)
+        .push_back({path, *std::move(name)});
+  }
 }
 
-Dump ToDump(const Listing& listing) {
-  Dump dump{listing.module};
-  std::string announced;
-  for (const auto& [step, file] : listing.steps) {
-    const auto& [path, name] = file;
-    const bool skips = listing.is_partial && announced != name.pass;
-    dump.files.push_back(
-        {path, skips ? absl::StrCat("passes up to ", name.pass) : name.pass});
-    announced = name.next_pass;
+std::map<std::string, std::vector<DumpFile>> ByModuleName(
+    std::vector<DumpFile> files) {
+  std::map<std::string, std::vector<DumpFile>> named;
+  for (const DumpFile& file : files) {
+    if (file.name.step != DumpName::kLast && !file.name.module.empty())
+      named[file.name.module];
   }
+  for (DumpFile& file : files) {
+    const std::string own = file.name.module;
+    // The longest name that may be its own: only a long one is left out.
+    std::optional<std::string> best;
+    for (const auto& [name, others] : named) {
+      const bool fits =
+          own.empty() || own == name ||
+          (file.name.step == DumpName::kLast && own.starts_with(name + "."));
+      if (fits && (!best || name.size() > best->size())) best = name;
+    }
+    named[best.value_or(own)].push_back(std::move(file));
+  }
+  return named;
+}
+
+// The value of a flag in a `.debug_options` file, which lists those set.
+std::string FlagIn(std::string_view options, std::string_view flag) {
+  for (std::string_view line :
+       absl::StrSplit(options, absl::ByAnyChar("\r\n"))) {
+    if (absl::ConsumePrefix(&line, absl::StrCat(flag, ": \"")))
+      return std::string(absl::StripSuffix(line, "\""));
+  }
+  return "";
+}
+
+// A later run that stopped early, or dumped less, has overwritten the start.
+bool StartIsMuchNewer(const std::vector<DumpFile>& files) {
+  std::vector<fs::file_time_type> times;
+  for (const DumpFile& file : files) {
+    std::error_code code;
+    times.push_back(fs::last_write_time(file.path, code));
+    if (code) return false;
+  }
+  for (auto rest = times.begin() + 2; rest < times.end(); ++rest) {
+    if (*std::min_element(times.begin(), rest) >
+        *std::max_element(rest, times.end()) + kTimeBetweenRuns) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// How the files show that they are of more than one run, if they do.
+std::string SignOfTwoRuns(const std::vector<DumpFile>& files,
+                          std::string_view options) {
+  const auto step = [](const DumpFile& file) { return file.name.step; };
+  if (const auto twin = std::ranges::adjacent_find(files, {}, step);
+      twin != files.end()) {
+    return absl::StrCat("it has both ", twin[0].path.filename().string(),
+                        " and ", twin[1].path.filename().string());
+  }
+  const auto is_step = [](const DumpFile& file) { return file.name.is_step(); };
+  if (absl::c_none_of(files, is_step)) return "";
+  if (!FlagIn(options, "xla_dump_to").empty() &&
+      FlagIn(options, "xla_dump_hlo_pass_re").empty()) {
+    return "the last run dumped no passes, yet there are some";
+  }
+  return files.size() > 2 && StartIsMuchNewer(files)
+             ? "the first steps were written after the last"
+             : "";
+}
+
+Dump MakeDump(const fs::path& root, const std::string& name,
+              std::vector<DumpFile> files) {
+  absl::c_sort(files, [](const DumpFile& a, const DumpFile& b) {
+    return std::tie(a.name.step, a.path) < std::tie(b.name.step, b.path);
+  });
+  const DumpFile& first = files.front();
+  const std::string stem = absl::StrCat(
+      first.name.timestamp != 0 ? absl::StrCat(first.name.timestamp, ".") : "",
+      absl::StrFormat("module_%04d", first.name.id), name.empty() ? "" : ".",
+      name);
+  const fs::path path = first.path.parent_path() / stem;
+  const std::string options =
+      ReadFile(path.string() + ".debug_options").value_or("");
+  Dump dump = {.module = path.lexically_relative(root)};
+  if (const std::string sign = SignOfTwoRuns(files, options); !sign.empty()) {
+    dump.defect = absl::StrCat(
+        "more than one run wrote this module's files: ", sign,
+        ". Dump into an empty folder, or add --xla_dump_include_timestamp");
+  }
+
+  const std::string pattern = FlagIn(options, "xla_dump_hlo_pass_re");
+  const bool is_filtered =
+      !pattern.empty() && pattern != ".*" && pattern != ".+";
+  std::vector<DumpName> names;
+  names.reserve(files.size());
+  for (const DumpFile& file : files) names.push_back(file.name);
+  const std::vector<std::string> charged = PassesToCharge(names, is_filtered);
+  for (size_t i = 0; i < files.size(); ++i) files[i].charged = charged[i];
+  dump.files = std::move(files);
   return dump;
 }
 
-}  // namespace
-
-absl::StatusOr<std::vector<Dump>> ListDumps(
-    const std::filesystem::path& folder) {
-  std::map<int64_t, Listing> listings;
-  std::error_code code;
-  for (std::filesystem::directory_iterator entry(folder, code), end;
-       !code && entry != end; entry.increment(code)) {
-    Note(entry->path(), listings);
-  }
-  if (code) return absl::ErrnoToStatus(code.value(), folder.string());
-
-  std::vector<Dump> dumps;
-  for (const auto& [id, listing] : listings) {
-    const auto is_pass = [](const auto& entry) {
-      return entry.first != kFirst && entry.first != kLast;
-    };
-    if (std::ranges::any_of(listing.steps, is_pass))
-      dumps.push_back(ToDump(listing));
-  }
-  if (!dumps.empty()) return dumps;
+absl::Status NothingToAudit(const fs::path& folder, std::string_view cause) {
   const std::string flags = absl::StrCat(
       "--xla_dump_to=", folder.string(),
       " --xla_dump_hlo_pass_re=.* --xla_dump_large_constants=true");
   return absl::InvalidArgumentError(
-      absl::StrCat(folder.string(),
-                   ": has no per-pass files; run your program with XLA_FLAGS=",
-                   ShellQuote(flags)));
+      absl::StrCat(folder.string(), ": ", cause,
+                   "; run your program with XLA_FLAGS=", ShellQuote(flags)));
+}
+
+absl::Status Packed(const fs::path& archive) {
+  return absl::InvalidArgumentError(absl::StrCat(
+      archive.string(), ": is an archive; unpack it, and name the folder"));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Dump>> ListDumps(const fs::path& folder) {
+  if (std::error_code ignored; fs::is_regular_file(folder, ignored)) {
+    if (IsArchive(folder)) return Packed(folder);
+    return absl::InvalidArgumentError(absl::StrCat(
+        folder.string(),
+        ": is a file; name the folder that XLA dumped into, or use `hlocheck "
+        "check FILE --xla`"));
+  }
+  std::set<fs::path> entered;
+  std::vector<fs::path> paths;
+  RETURN_IF_ERROR(ListFiles(folder, entered, paths));
+  absl::c_sort(paths);
+  Listing listing;
+  for (const fs::path& path : paths) Note(path, listing);
+
+  constexpr char kNoText[] =
+      "XLA dumped protos, HTML or graphs, but no text: add "
+      "--xla_dump_hlo_as_text";
+  std::vector<Dump> dumps;
+  bool has_text = false;
+  bool has_a_pair = false;
+  for (auto& [key, numbered] : listing) {
+    const bool is_text = !numbered.text.empty();
+    has_text |= is_text;
+    for (auto& [name, files] : ByModuleName(
+             std::move(is_text ? numbered.text : numbered.other_formats))) {
+      has_a_pair |= is_text && files.size() > 1;
+      dumps.push_back(MakeDump(folder, name, std::move(files)));
+      if (!is_text) dumps.back().defect = kNoText;
+    }
+  }
+  if (has_a_pair) return dumps;
+  if (!has_text && !dumps.empty())
+    return absl::InvalidArgumentError(
+        absl::StrCat(folder.string(), ": ", kNoText));
+  if (const auto archive = absl::c_find_if(paths, IsArchive);
+      !has_text && archive != paths.end()) {
+    return Packed(*archive);
+  }
+  return NothingToAudit(folder, "has no per-pass files");
 }
 
 }  // namespace hlocheck

@@ -1,4 +1,5 @@
-// The files that XLA writes under --xla_dump_to, in the order of its passes.
+// The files that XLA writes under --xla_dump_to, by compilation and in the
+// order of its passes.
 #ifndef HLOCHECK_AUDIT_DUMP_FOLDER_H_
 #define HLOCHECK_AUDIT_DUMP_FOLDER_H_
 
@@ -7,23 +8,29 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "audit/dump_names.h"
 
 namespace hlocheck {
 
 struct DumpFile {
   std::filesystem::path path;
-  // What made it of the file before it.
-  std::string pass;
+  DumpName name;
+  // What a change from the file before it is charged to.
+  std::string charged;
 };
 
 // One compilation.
 struct Dump {
+  // With the subfolder, if it is in one.
   std::string module;
+  // Never empty.
   std::vector<DumpFile> files;
+  // If the files do not show one compilation as text, why not.
+  std::string defect;
 };
 
-// In the order of compilation. A folder with no per-pass files is an error that
-// gives the flags to set.
+// Those at any depth, in the order of compilation. If there is none, the error
+// says what the folder holds instead, and gives the flags to set.
 absl::StatusOr<std::vector<Dump>> ListDumps(
     const std::filesystem::path& folder);
 

@@ -18,47 +18,6 @@ cc_library(
 )
 
 cc_library(
-    name = "step",
-    srcs = ["step.cc"],
-    hdrs = ["step.h"],
-    deps = [
-        ":command",
-        "//base:status_macros",
-        "//hlo:equality",
-        "//hlo:module",
-        "//hlo/text:load",
-        "//hlo/text:parse_limits",
-        "//hlo/text:printer",
-        "//oracle:verdict",
-        "//passes:pass",
-        "//passes:pipeline",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-cc_library(
-    name = "check",
-    srcs = ["check.cc"],
-    hdrs = [
-        "check.h",
-        "compiler.h",
-    ],
-    deps = [
-        ":step",
-        "//base:status_macros",
-        "//hlo:module",
-        "//oracle",
-        "//oracle:judgement",
-        "//oracle:verdict",
-        "//passes:pass",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/types:span",
-    ],
-)
-
-cc_library(
     name = "blame",
     srcs = ["blame.cc"],
     hdrs = ["blame.h"],
@@ -69,7 +28,6 @@ cc_library(
         "//hlo/text:printer",
         "//oracle:judgement",
         "//oracle:verdict",
-        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -92,13 +50,19 @@ cc_library(
     hdrs = ["given.h"],
     deps = [
         "//base:status_macros",
+        "//base:wording",
         "//finding",
         "//finding:folder",
+        "//hlo:literal",
         "//hlo:module",
         "//hlo:shape",
         "//hlo/numpy",
+        "//hlo/text:source_location",
         "//oracle:judgement",
+        "@abseil-cpp//absl/algorithm:container",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/types:span",
     ],
 )
@@ -109,11 +73,8 @@ cc_library(
     hdrs = ["tally.h"],
     deps = [
         ":check",
-        ":step",
+        ":pipeline",
         "//oracle:verdict",
-        "//passes:pass",
-        "//passes/analysis:cost",
-        "@abseil-cpp//absl/algorithm:container",
         "@abseil-cpp//absl/container:inlined_vector",
         "@abseil-cpp//absl/types:span",
     ],
@@ -140,12 +101,14 @@ cc_test(
     deps = [
         ":blame",
         ":check",
+        ":pipeline",
         ":step",
         ":tally",
         ":tally_json",
         "//check/testing:planted",
         "//finding",
         "//finding:folder",
+        "//finding:replay",
         "//hlo:element_type",
         "//hlo:module",
         "//hlo:opcode",
@@ -180,5 +143,121 @@ cc_library(
     deps = [
         "//hlo:opcode",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "step",
+    hdrs = ["step.h"],
+    deps = [
+        "//hlo:literal",
+        "//hlo:module",
+        "//oracle:judgement",
+        "//oracle:verdict",
+    ],
+)
+
+cc_library(
+    name = "pipeline",
+    srcs = [
+        "built_in_passes.cc",
+        "pass_command.cc",
+    ],
+    hdrs = ["pipeline.h"],
+    deps = [
+        ":check",
+        ":command",
+        ":step",
+        ":worker",
+        "//base:status_macros",
+        "//hlo:equality",
+        "//hlo:module",
+        "//hlo/text:load",
+        "//hlo/text:parse_limits",
+        "//hlo/text:printer",
+        "//hlo/verifier",
+        "//oracle:verdict",
+        "//passes:pass",
+        "//passes:pipeline",
+        "@abseil-cpp//absl/algorithm:container",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "check",
+    srcs = ["check.cc"],
+    hdrs = ["check.h"],
+    deps = [
+        ":given",
+        ":step",
+        "//base:status_macros",
+        "//hlo:module",
+        "//hlo:shape",
+        "//oracle",
+        "//oracle:judgement",
+        "//oracle:verdict",
+        "//passes/analysis:cost",
+        "@abseil-cpp//absl/functional:overload",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "worker",
+    srcs = ["worker.cc"],
+    hdrs = ["worker.h"],
+    deps = [
+        "//base:status_macros",
+        "@abseil-cpp//absl/cleanup",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/time",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+cc_library(
+    name = "record",
+    srcs = ["record.cc"],
+    hdrs = ["record.h"],
+    deps = [
+        ":blame",
+        ":check",
+        ":given",
+        ":step",
+        ":tally",
+        "//finding",
+        "//finding:folder",
+        "//hlo:module",
+        "//oracle:judgement",
+        "//oracle:verdict",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "cause",
+    srcs = ["cause.cc"],
+    hdrs = ["cause.h"],
+    deps = [
+        ":check",
+        ":given",
+        ":step",
+        "//hlo:literal",
+        "//hlo:module",
+        "//hlo/text:source_location",
+        "//interpreter",
+        "//oracle:judgement",
+        "//oracle:verdict",
+        "//oracle/explain",
+        "@abseil-cpp//absl/algorithm:container",
+        "@abseil-cpp//absl/status:statusor",
     ],
 )

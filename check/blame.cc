@@ -4,13 +4,11 @@
 #include <iterator>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
+#include <variant>
 
-#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "check/check.h"
-#include "check/compiler.h"
 #include "check/step.h"
 #include "finding/finding.h"
 #include "hlo/text/printer.h"
@@ -20,70 +18,94 @@
 namespace hlocheck {
 namespace {
 
-// Whether the first `firings` of a step already make a finding as bad.
-bool GoesWrongWithin(int64_t firings, const StepResult& whole,
-                     const OracleOptions& options) {
-  Step limited = *whole.step;
-  limited.pass_options.max_firings = firings;
-  const absl::StatusOr<StepResult> part =
-      CheckStep(whole.before, limited, options);
-  return part.ok() && part->is_finding() &&
-         (whole.broke_guarantee ||
-          part->judgement.verdict >= whole.judgement.verdict);
+using Explainer = decltype(&Explain);
+
+// What the finding says of the modules and the witness.
+Finding Evidence(const StepResult& result, OracleOptions options,
+                 Explainer explain) {
+  const Step& step = result.step;
+  options.allowed = result.allowed;
+  options.given.clear();
+  if (step.after() != nullptr)
+    return explain(*step.before, *step.after(), result.judgement, options);
+  if (const auto* executed = std::get_if<Executed>(&step.outcome)) {
+    Finding finding =
+        ExplainAsItIs(*step.before, *step.before, result.judgement, options);
+    finding.after_text.clear();
+    finding.witness = Literal::Tuple(executed->runs.front().input).Leaves();
+    finding.observed = executed->runs.front().result.Leaves();
+    return finding;
+  }
+  const auto* crashed = std::get_if<Crashed>(&step.outcome);
+  return {.verdict = result.judgement.verdict,
+          .reason = result.judgement.reason,
+          .allowed = result.allowed,
+          .before_text = PrintModule(*step.before),
+          .after_text = crashed != nullptr
+                            ? crashed->output
+                            : std::get<IllFormed>(step.outcome).output};
+}
+
+Finding Attribute(Finding finding, const StepResult& result,
+                  std::string_view rule) {
+  const Step& step = result.step;
+  if (result.broke_guarantee) {
+    finding.reason = absl::StrCat("the guarantee is ", Name(result.allowed),
+                                  ", but ", finding.reason);
+  }
+  if (step.origin == nullptr) return finding;
+  const Origin& origin = *step.origin;
+  finding.pass = step.pass;
+  finding.rule = rule;
+  if (origin.kind == Origin::Kind::kCommand) finding.pass_command = step.pass;
+  finding.compiler = origin.compiler;
+  finding.compiler_passes = origin.compiler_passes;
+  finding.xla_flags = origin.xla_flags;
+  finding.step_flags = origin.flags;
+  if (step.compiled != nullptr)
+    finding.input_text = PrintModule(*step.compiled);
+  finding.standard_error = step.standard_error;
+  if (origin.kind != Origin::Kind::kDump) {
+    finding.fault = absl::StrCat(step.pass, rule.empty() ? "" : " ", rule, " ",
+                                 Name(finding.verdict));
+  }
+  return finding;
 }
 
 }  // namespace
 
 std::string_view BlameRule(const StepResult& result,
                            const OracleOptions& options) {
-  const std::vector<int32_t>& fired = result.output.fired;
-  if (fired.empty() || result.output.failure) return {};
+  const Step& step = result.step;
+  if (step.fired.empty() || !step.rerun) return {};
+  Driver driver({.oracle = options}, nullptr);
   // The witness spares each trial a search that might not find it again.
-  OracleOptions trial = options;
-  if (const auto& difference = result.judgement.difference) {
-    trial.given.insert(trial.given.begin(), difference->witness);
-  }
-  if (GoesWrongWithin(0, result, trial)) return {};
+  if (result.judgement.difference && !result.judgement.region)
+    driver.AlsoTry(result.judgement.difference->witness);
+  const auto goes_wrong_within = [&](int64_t firings) {
+    const StepResult part = driver.Judge(step.rerun(firings));
+    return part.is_finding() &&
+           (result.broke_guarantee ||
+            part.judgement.verdict >= result.judgement.verdict);
+  };
+  if (goes_wrong_within(0)) return {};
   int64_t sound = 0;
-  int64_t wrong = std::ssize(fired);
+  int64_t wrong = std::ssize(step.fired);
   while (wrong - sound > 1) {
     const int64_t middle = sound + (wrong - sound) / 2;
-    (GoesWrongWithin(middle, result, trial) ? wrong : sound) = middle;
+    (goes_wrong_within(middle) ? wrong : sound) = middle;
   }
-  return result.step->pass->rules[fired[wrong - 1]].name;
+  return step.fired[wrong - 1];
 }
 
-Finding ExplainStep(const StepResult& result, OracleOptions options) {
-  if (const auto& failure = result.output.failure) {
-    return {.verdict = failure->verdict,
-            .reason = failure->reason,
-            .allowed = result.allowed,
-            .before_text = PrintModule(*result.before),
-            .after_text = failure->text};
-  }
-  options.allowed = result.allowed;
-  return (result.output.is_one_result ? ExplainAsItIs : Explain)(
-      *result.before, *result.output.module, result.judgement, options);
+Finding UnexplainedFinding(const StepResult& result,
+                           const OracleOptions& options) {
+  return Attribute(Evidence(result, options, ExplainAsItIs), result, {});
 }
 
 Finding MakeFinding(const StepResult& result, const OracleOptions& options) {
-  Finding finding = ExplainStep(result, options);
-  finding.pass = result.name();
-  if (result.step->is_command()) finding.pass_command = result.step->name;
-  if (const auto& compiler = result.step->compiler) {
-    finding.compiler = compiler->Description();
-    finding.compiler_passes = absl::StrJoin(compiler->chosen(), ",");
-    finding.input_text = PrintModule(*result.compiled);
-  }
-  finding.rule = BlameRule(result, options);
-  finding.standard_error = result.output.standard_error;
-  finding.fault = absl::StrCat(finding.pass, finding.rule.empty() ? "" : " ",
-                               finding.rule, " ", Name(finding.verdict));
-  if (result.broke_guarantee) {
-    finding.reason = absl::StrCat("the guarantee is ", Name(result.allowed),
-                                  ", but ", finding.reason);
-  }
-  return finding;
+  return Attribute(Evidence(result, options, Explain), result,
+                   BlameRule(result, options));
 }
 
 }  // namespace hlocheck

@@ -1,4 +1,4 @@
-// Turns a step that went wrong into a finding. This runs the step and the
+// Turns a step that went wrong into a finding. This runs the pass and the
 // oracle many times, so it is kept apart from checking.
 #ifndef HLOCHECK_CHECK_BLAME_H_
 #define HLOCHECK_CHECK_BLAME_H_
@@ -18,11 +18,13 @@ namespace hlocheck {
 std::string_view BlameRule(const StepResult& result,
                            const OracleOptions& options);
 
-// As much of the finding as needs no `step`.
-Finding ExplainStep(const StepResult& result, OracleOptions options);
+// The finding with the witness as it was found, no divergence and no rule. It
+// runs nothing.
+Finding UnexplainedFinding(const StepResult& result,
+                           const OracleOptions& options);
 
 // The whole finding, ready for WriteFinding and Describe. Its `fault` is made
-// of the step, the rule and the verdict.
+// of the pass, the rule and the verdict.
 Finding MakeFinding(const StepResult& result, const OracleOptions& options);
 
 }  // namespace hlocheck

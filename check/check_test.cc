@@ -1,6 +1,7 @@
 // Steps, their judgement, blame and the tally.
 #include "check/check.h"
 
+#include <cstdlib>
 #include <filesystem>
 #include <memory>
 #include <stdexcept>
@@ -13,12 +14,14 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_replace.h"
 #include "check/blame.h"
+#include "check/pipeline.h"
 #include "check/step.h"
 #include "check/tally.h"
 #include "check/tally_json.h"
 #include "check/testing/planted.h"
 #include "finding/finding.h"
 #include "finding/folder.h"
+#include "finding/replay.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "hlo/element_type.h"
@@ -70,10 +73,9 @@ constexpr std::string_view kUnknownCall = R"(ENTRY e {
   b = f32[4] negate(a)
   ROOT r = f32[4] custom-call(b, x), custom_call_target="unknown" })";
 
-std::vector<StepResult> Check(std::string_view hlo,
-                              const std::vector<Step>& steps,
+std::vector<StepResult> Check(std::string_view hlo, const Pipeline& pipeline,
                               const CheckOptions& options = {}) {
-  return CheckModule(MustParse(hlo), steps, options).value();
+  return CheckModule(MustParse(hlo), pipeline, options).value();
 }
 
 Pass PassThat(absl::StatusOr<PassResult> (*edit)(Module&)) {
@@ -85,34 +87,32 @@ Pass PassThat(absl::StatusOr<PassResult> (*edit)(Module&)) {
 class PlantedTest : public testing::Test {
  protected:
   StepResult CheckOn(std::string_view hlo, const CheckOptions& options = {}) {
-    return Check(hlo, steps_, options).front();
+    return Check(hlo, *pipeline_, options).front();
   }
 
   Tally TallyOf(const std::vector<std::string_view>& modules) {
-    Tally tally = Tally::For(steps_);
+    Tally tally = Tally::For(*pipeline_);
     for (const std::string_view hlo : modules) {
-      const std::vector<StepResult> results = Check(hlo, steps_);
-      tally.Add(results);
-      tally.AddCosts(results);
+      tally.Add(Check(hlo, *pipeline_, {.measure_costs = true}));
     }
     return tally;
   }
 
-  std::vector<Step> steps_ = {Step::BuiltIn(PlantedPass())};
+  std::shared_ptr<const Pipeline> pipeline_ = BuiltInPasses({&PlantedPass()});
 };
 
 TEST_F(PlantedTest, SoundRuleIsNoFinding) {
   const StepResult result = CheckOn(kNegations);
   EXPECT_TRUE(result.changed());
   EXPECT_EQ(result.judgement.verdict, Verdict::kIdentical);
-  EXPECT_GT(result.judgement.inputs, 0);
+  EXPECT_TRUE(result.judgement.proved || result.judgement.inputs > 0);
   EXPECT_FALSE(result.is_finding());
 }
 
 TEST_F(PlantedTest, WrongRuleIsBlamedAmongSoundOnes) {
   const StepResult result = CheckOn(kShift);
   ASSERT_TRUE(result.is_finding());
-  ASSERT_GE(result.output.fired.size(), 4);
+  ASSERT_GE(result.step.fired.size(), 4);
   const Finding finding = MakeFinding(result, {});
   EXPECT_EQ(finding.verdict, Verdict::kMiscompile);
   EXPECT_EQ(finding.pass, "planted");
@@ -173,7 +173,7 @@ TEST_F(PlantedTest, TallyCountsVerdictsRulesAndCosts) {
 }
 
 TEST_F(PlantedTest, TallyCountsAModuleOnceForARepeatedPass) {
-  steps_.push_back(steps_[0]);
+  pipeline_ = BuiltInPasses({&PlantedPass(), &PlantedPass()});
   const Tally tally = TallyOf({kNegations});
   ASSERT_EQ(tally.passes.size(), 1);
   EXPECT_EQ(tally.passes[0].checks, 1);
@@ -181,8 +181,9 @@ TEST_F(PlantedTest, TallyCountsAModuleOnceForARepeatedPass) {
 }
 
 TEST_F(PlantedTest, TallyLeavesOutRulesThatAreOff) {
-  steps_[0].pass_options = {.disabled_rules = {"logical-shift"},
-                            .weakest = Guarantee::kRounding};
+  pipeline_ = BuiltInPasses(
+      {&PlantedPass()},
+      {.disabled_rules = {"logical-shift"}, .weakest = Guarantee::kRounding});
   EXPECT_THAT(TallyOf({kShift}).passes[0].rules,
               ElementsAre(NamedCount{"double-negation", 2},
                           NamedCount{"not-of-less", 0}));
@@ -199,13 +200,13 @@ TEST_F(PlantedTest, TalliesMergeAndSurviveJson) {
 }
 
 TEST_F(PlantedTest, CampaignIsInconclusiveOnlyIfNothingWasSettled) {
-  steps_ = {Step::Command("sed 's/(b, x)/(a, x)/; s/negate(a)/negate(x)/'")};
+  pipeline_ = PassCommand("sed 's/unknown/other/'");
   Tally tally = TallyOf({kUnknownCall});
   EXPECT_EQ(tally.WorstSettled(), Verdict::kInconclusive);
   ASSERT_EQ(tally.passes[0].obstacles.size(), 1);
   EXPECT_EQ(TallyFromJson(TallyToJson(tally)).value(), tally);
 
-  steps_ = {Step::BuiltIn(PlantedPass())};
+  pipeline_ = BuiltInPasses({&PlantedPass()});
   tally.Merge(TallyOf({kAddZero}));
   EXPECT_EQ(tally.Worst(), Verdict::kInconclusive);
   EXPECT_EQ(tally.WorstSettled(), Verdict::kSpecialValues);
@@ -239,41 +240,65 @@ TEST(CheckTest, MisbehavingPassIsAFindingAndItsOutputIsPassedOver) {
   for (const auto& [edit, verdict, reason] : cases) {
     SCOPED_TRACE(reason);
     const Pass pass = PassThat(edit);
-    const std::vector<Step> steps = {Step::BuiltIn(pass),
-                                     Step::BuiltIn(PlantedPass())};
-    const std::vector<StepResult> results = Check(kNegations, steps);
+    const std::vector<StepResult> results =
+        Check(kNegations, *BuiltInPasses({&pass, &PlantedPass()}));
     ASSERT_TRUE(results[0].is_finding());
     const Finding finding = MakeFinding(results[0], {});
     EXPECT_EQ(finding.verdict, verdict);
     EXPECT_THAT(finding.reason, HasSubstr(reason));
-    EXPECT_EQ(results[1].before, results[0].before);
+    EXPECT_EQ(results[1].step.before, results[0].step.before);
     EXPECT_TRUE(results[1].changed());
     EXPECT_FALSE(results[1].is_finding());
   }
 }
 
+using PassOutcome = absl::StatusOr<PassResult>;
+
+PassOutcome MakeRootAbs(Module& module) {
+  module.entry()->root()->set_opcode(Opcode::kAbs);
+  return PassResult{.changed = true};
+}
+
 TEST(CheckTest, OnlyTheStepThatWentWrongIsAFinding) {
-  const std::vector<Step> steps = {Step::Command("cat"),
-                                   Step::Command("sed 's/negate(a)/abs(a)/'"),
-                                   Step::Command("sed 's/abs(a)/abs(x)/'")};
-  std::vector<int> begun;
-  const std::vector<StepResult> results =
-      Check(kNegations, steps, {.on_step = [&](int i) { begun.push_back(i); }});
-  EXPECT_THAT(begun, ElementsAre(0, 1, 2));
-  EXPECT_FALSE(results[0].changed());
-  EXPECT_EQ(results[1].judgement.verdict, Verdict::kMiscompile);
+  const Pass wrong = PassThat(MakeRootAbs);
+  std::vector<std::string> begun;
+  const std::vector<StepResult> results = Check(
+      kNegations, *BuiltInPasses({&wrong, &PlantedPass(), &wrong}),
+      {.on_pass = [&](std::string_view pass) { begun.emplace_back(pass); }});
+  EXPECT_THAT(begun, ElementsAre("odd", "planted", "odd"));
+  EXPECT_EQ(results[0].judgement.verdict, Verdict::kMiscompile);
+  EXPECT_TRUE(results[1].is_idle());
   EXPECT_EQ(results[2].judgement.verdict, Verdict::kIdentical);
 }
 
+TEST(CheckTest, GuardedPassThatDiesIsACrashThatReplaysWithItsFlags) {
+  const Pass dying = PassThat([](Module&) -> PassOutcome { std::abort(); });
+  const std::vector<StepResult> results = Check(
+      kNegations,
+      *BuiltInPasses({&dying, &PlantedPass()}, {.disabled_rules = {"add-zero"}})
+           ->Guarded(7));
+  EXPECT_EQ(results[0].judgement.verdict, Verdict::kCrash);
+  EXPECT_TRUE(results[1].changed());
+  EXPECT_EQ(ReplayCommand(MakeFinding(results[0], {}), ""),
+            "hlocheck check before.hlo --passes odd --pass-timeout 7 "
+            "--disable-rules add-zero");
+}
+
+TEST(CheckTest, CommandsComplaintNamesNoTemporaryFile) {
+  const Finding finding = MakeFinding(
+      Check(kNegations, *PassCommand("echo {}:3: no >&2; false"))[0], {});
+  EXPECT_EQ(finding.standard_error, "before.hlo:3: no\n");
+}
+
 TEST(CheckTest, CommandThatOnlyRespellsChangesNothing) {
-  const std::vector<Step> steps = {Step::Command("sed 's/ = /  =  /'")};
-  EXPECT_FALSE(Check(kNegations, steps)[0].changed());
+  EXPECT_FALSE(
+      Check(kNegations, *PassCommand("sed 's/ = /  =  /'"))[0].changed());
 }
 
 TEST(CheckTest, OutputBeyondTheParsersLimitIsNotCalledInvalid) {
-  const std::vector<Step> steps = {Step::Command(
-      "sed 's/constant(0)/constant(1)/'", {}, {.max_constant_bytes = 1})};
-  EXPECT_EQ(Check(kAddZero, steps)[0].judgement.verdict,
+  const auto command = PassCommand("sed 's/constant(0)/constant(1)/'", {},
+                                   {.max_constant_bytes = 1});
+  EXPECT_EQ(Check(kAddZero, *command)[0].judgement.verdict,
             Verdict::kInconclusive);
 }
 

@@ -157,8 +157,13 @@ absl::StatusOr<CommandResult> RunFilter(std::string_view command,
   if (!(std::ofstream(file, std::ios::binary) << input << std::flush)) {
     return absl::ErrnoToStatus(errno, file);
   }
-  return Supervise(absl::StrReplaceAll(command, {{"{}", ShellQuote(file)}}),
-                   file, limits);
+  ASSIGN_OR_RETURN(
+      CommandResult result,
+      Supervise(absl::StrReplaceAll(command, {{"{}", ShellQuote(file)}}), file,
+                limits));
+  // The file will be gone, but a finding holds the same text under this name.
+  absl::StrReplaceAll({{file, "before.hlo"}}, &result.standard_error);
+  return result;
 }
 
 }  // namespace hlocheck

@@ -1,80 +1,101 @@
-// A step takes a module and gives a module: a built-in pass, a command, or a
-// whole compiler.
+// A step is what one pass did to one module. It holds facts, and no verdict.
 #ifndef HLOCHECK_CHECK_STEP_H_
 #define HLOCHECK_CHECK_STEP_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <variant>
 #include <vector>
 
-#include "absl/status/statusor.h"
-#include "check/command.h"
+#include "hlo/literal.h"
 #include "hlo/module.h"
-#include "hlo/text/parse_limits.h"
+#include "oracle/judgement.h"
 #include "oracle/verdict.h"
-#include "passes/pass.h"
-#include "passes/pipeline.h"
 
 namespace hlocheck {
 
-class Compiler;
+// Whose pass it was, and what a finding needs to run it again.
+struct Origin {
+  enum class Kind : uint8_t { kBuiltIn, kCommand, kCompiler, kDump };
+
+  Kind kind = Kind::kBuiltIn;
+  // These are as in a Finding.
+  std::string compiler;
+  std::string compiler_passes;
+  std::string xla_flags;
+  std::vector<std::string> flags;
+};
+
+struct Unchanged {};
+
+struct Rewritten {
+  // It may not verify.
+  std::shared_ptr<const Module> module;
+  // The worst verdict that a built-in pass and the rules that fired promise.
+  std::optional<Verdict> promised;
+};
+
+// The module was compiled to code, which gave these results.
+struct Executed {
+  struct Run {
+    Arguments input;
+    Literal result;
+    // Its place in OracleOptions::given, if it is the user's.
+    std::optional<int64_t> given;
+  };
+  std::vector<Run> runs;
+};
+
+// The pass died, hung or gave an error.
+struct Crashed {
+  std::string reason;
+  std::string output;
+};
+
+// What the pass left is no module, or not what the pass said that it was.
+struct IllFormed {
+  std::string reason;
+  std::string output;
+};
+
+// The pass did not run, or what it left could not be read.
+struct NotJudged {
+  std::string reason;
+  // The kind of reason in a few words, to count by.
+  std::string cause;
+};
+
+using Outcome =
+    std::variant<Unchanged, Rewritten, Executed, Crashed, IllFormed, NotJudged>;
 
 struct Step {
-  // `pass` must outlive the step.
-  static Step BuiltIn(const Pass& pass, PassOptions options = {});
-  static Step Command(std::string command, const CommandLimits& limits = {},
-                      const ParseLimits& parse_limits = {});
+  // What the pass left, or null.
+  std::shared_ptr<const Module> after() const {
+    const Rewritten* rewritten = std::get_if<Rewritten>(&outcome);
+    return rewritten != nullptr ? rewritten->module : nullptr;
+  }
 
-  bool is_command() const { return pass == nullptr && compiler == nullptr; }
-
-  // The pass's or the compiler's name, or the command.
-  std::string name;
-  const Pass* pass = nullptr;
-  std::shared_ptr<const Compiler> compiler;
-  // If set, only this part of the compiler is judged.
-  std::string focus;
-  PassOptions pass_options;
-  CommandLimits command_limits;
-  ParseLimits parse_limits;  // For what the command prints.
-};
-
-// A step that went wrong in a way that needs no inputs to show.
-struct StepFailure {
-  // Or `invalid`; or `inconclusive`, for a module beyond the parser's limits.
-  Verdict verdict = Verdict::kCrash;
-  std::string reason;
-  // What the step left, which may not be a module.
-  std::string text;
-  // For `inconclusive`, as in a Judgement.
-  std::string obstacle;
-};
-
-// For what a step printed, if it does not parse or verify.
-StepFailure UnreadableOutput(const absl::Status& error, std::string text);
-
-struct StepOutput {
-  // Null if the step changed nothing, or failed. It may not verify.
-  std::shared_ptr<const Module> module;
-  std::optional<StepFailure> failure;
-  // In order of firing, as positions in Pass::rules.
-  std::vector<int32_t> fired;
+  // The pass's name, or the command.
+  std::string pass;
+  std::shared_ptr<const Origin> origin;
+  // It verifies. Only a step that is Unchanged or NotJudged may lack it.
+  std::shared_ptr<const Module> before;
+  Outcome outcome;
   std::string standard_error;
-  // Whether `module` only holds what the step's code gave on one input.
-  bool is_one_result = false;
-};
 
-// Runs passes and commands on verified modules, and judges nothing. A pass's
-// error, a false claim of no change and a command's misbehaviour are failures
-// in the output. It is an error only if a command cannot be started.
-class StepRunner {
- public:
-  absl::StatusOr<StepOutput> Run(const Step& step,
-                                 const std::shared_ptr<const Module>& module);
+  // Of a built-in pass: the rules that fired, in order, and a way to run it
+  // again with only the first so many firings.
+  std::vector<std::string_view> fired;
+  std::function<Step(int64_t firings)> rerun;
 
- private:
-  PassRunner passes_;
+  // Of a compiler or a dump: the module that the compilation began with.
+  std::shared_ptr<const Module> compiled;
+  // Of a dump: the file that holds what the pass left.
+  std::string file;
 };
 
 }  // namespace hlocheck

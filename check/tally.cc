@@ -7,15 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/algorithm/container.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
 #include "check/check.h"
-#include "check/compiler.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "oracle/verdict.h"
-#include "passes/analysis/cost.h"
-#include "passes/pass.h"
 
 namespace hlocheck {
 namespace {
@@ -33,9 +29,9 @@ void AddObstacle(PassTally& pass, std::string_view obstacle, int64_t count) {
   std::ranges::sort(pass.obstacles, {}, &NamedCount::name);
 }
 
-bool IsSwitchedOn(const RuleInfo& rule, const PassOptions& options) {
-  return rule.guarantee <= options.weakest &&
-         !absl::c_linear_search(options.disabled_rules, rule.name);
+void operator+=(CostChange& sum, const CostChange& more) {
+  sum.before += more.before;
+  sum.after += more.after;
 }
 
 using Runs = absl::InlinedVector<const StepResult*, 2>;
@@ -43,21 +39,24 @@ using Runs = absl::InlinedVector<const StepResult*, 2>;
 Runs RunsOf(const PassTally& pass, absl::Span<const StepResult> results) {
   Runs runs;
   for (const StepResult& result : results) {
-    if (result.name() == pass.name) runs.push_back(&result);
+    if (result.step.pass == pass.name) runs.push_back(&result);
   }
   return runs;
 }
 
 void AddModule(const Runs& runs, PassTally& pass) {
   bool changed = false;
+  bool proved = true;
   std::optional<Verdict> worst;
   for (const StepResult* run : runs) {
-    for (const int32_t rule : run->output.fired) {
-      ++Named(pass.rules, run->step->pass->rules[rule].name).count;
-    }
-    if (!run->changed() && !run->output.failure) continue;
+    for (const std::string_view rule : run->step.fired)
+      ++Named(pass.rules, rule).count;
+    pass.flops += run->flops;
+    pass.bytes_accessed += run->bytes_accessed;
+    if (run->is_idle()) continue;
     const Judgement& judgement = run->judgement;
     changed |= run->changed();
+    proved &= judgement.proved;
     worst = std::max(worst, std::optional(judgement.verdict));
     pass.inputs += judgement.inputs;
     pass.set_aside += judgement.set_aside;
@@ -68,17 +67,14 @@ void AddModule(const Runs& runs, PassTally& pass) {
   }
   ++pass.checks;
   pass.changed += changed;
+  pass.proved += changed && proved;
   if (worst) ++pass.verdicts[static_cast<int>(*worst)];
-}
-
-void operator+=(CostChange& sum, const CostChange& more) {
-  sum.before += more.before;
-  sum.after += more.after;
 }
 
 void MergePass(const PassTally& from, PassTally& into) {
   into.checks += from.checks;
   into.changed += from.changed;
+  into.proved += from.proved;
   for (int v = 0; v < kVerdictCount; ++v) into.verdicts[v] += from.verdicts[v];
   into.inputs += from.inputs;
   into.set_aside += from.set_aside;
@@ -102,45 +98,21 @@ std::optional<Verdict> PassTally::Worst() const {
   return std::nullopt;
 }
 
-Tally Tally::For(absl::Span<const Step> steps) {
+Tally Tally::For(const Pipeline& pipeline) {
   Tally tally;
-  for (const Step& step : steps) {
-    PassTally& pass = Named(tally.passes, step.name);
-    if (step.compiler) {
-      for (const std::string& part : step.compiler->parts())
-        Named(tally.passes, part);
-    }
-    if (step.pass == nullptr) continue;
-    for (const RuleInfo& rule : step.pass->rules) {
-      if (IsSwitchedOn(rule, step.pass_options)) Named(pass.rules, rule.name);
-    }
+  for (const PlannedPass& planned : pipeline.Passes()) {
+    PassTally& pass = Named(tally.passes, planned.name);
+    for (const std::string_view rule : planned.rules) Named(pass.rules, rule);
   }
   return tally;
 }
 
 void Tally::Add(absl::Span<const StepResult> results) {
-  for (const StepResult& result : results) {
-    if (!result.part.empty()) Named(passes, result.part);
-  }
+  for (const StepResult& result : results) Named(passes, result.step.pass);
   for (PassTally& pass : passes) {
     if (const Runs runs = RunsOf(pass, results); !runs.empty()) {
       AddModule(runs, pass);
     }
-  }
-}
-
-void Tally::AddCosts(absl::Span<const StepResult> results) {
-  if (results.empty() || results.front().compiled) return;
-  Cost before = AnalyzeCost(*results.front().before).total;
-  for (const StepResult& result : results) {
-    const bool is_kept =
-        result.changed() && result.judgement.verdict != Verdict::kInvalid;
-    const Cost after =
-        is_kept ? AnalyzeCost(*result.output.module).total : before;
-    PassTally& pass = Named(passes, result.step->name);
-    pass.flops += {before.flops, after.flops};
-    pass.bytes_accessed += {before.bytes_accessed, after.bytes_accessed};
-    before = after;
   }
 }
 

@@ -10,7 +10,7 @@
 
 #include "absl/types/span.h"
 #include "check/check.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "oracle/verdict.h"
 
 namespace hlocheck {
@@ -21,13 +21,6 @@ struct NamedCount {
   bool operator==(const NamedCount&) const = default;
 };
 
-// A cost, summed over the modules that a pass was given.
-struct CostChange {
-  double before = 0;
-  double after = 0;
-  bool operator==(const CostChange&) const = default;
-};
-
 // A pass that runs twice in a pipeline has one of these, and counts a module
 // once, with the worse verdict.
 struct PassTally {
@@ -35,18 +28,20 @@ struct PassTally {
   // Modules.
   int64_t checks = 0;
   int64_t changed = 0;
+  // Those changed on which the verdict holds for every input.
+  int64_t proved = 0;
   // Of the modules that it changed or failed on.
   std::array<int64_t, kVerdictCount> verdicts = {};
-  // The inputs tried, and those among them that settled nothing.
+  // The inputs tried, and those among them that were no evidence.
   int64_t inputs = 0;
   int64_t set_aside = 0;
   // Steps that were findings, repeats of one fault included.
   int64_t findings = 0;
   // Firings of every rule that is switched on, in the pass's order.
   std::vector<NamedCount> rules;
-  // Inconclusive steps by their obstacle, in order of name.
+  // Inconclusive steps by their cause, in order of name.
   std::vector<NamedCount> obstacles;
-  // Zero unless AddCosts was called.
+  // Summed over the modules that it was given, where they were measured.
   CostChange flops;
   CostChange bytes_accessed;
 
@@ -64,12 +59,10 @@ struct PassTally {
 // The order in which modules are added and tallies merged does not matter.
 struct Tally {
   // With nothing counted yet.
-  static Tally For(absl::Span<const Step> steps);
+  static Tally For(const Pipeline& pipeline);
 
-  // Counts one module: what CheckModule gave for the steps of For.
+  // Counts one module's steps.
   void Add(absl::Span<const StepResult> results);
-  // Adds that module's costs, which takes a cost analysis for each change.
-  void AddCosts(absl::Span<const StepResult> results);
   // Counts one of the findings of this pass as `inconclusive` instead.
   void Excuse(std::string_view name, Verdict verdict,
               std::string_view obstacle);

@@ -1,27 +1,35 @@
 // `hlocheck audit`: which of XLA's passes changed what my program means?
-#include <algorithm>
+#include <cstdint>
 #include <set>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "audit/audit.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
-#include "cli/audit_facts.h"
+#include "check/check.h"
+#include "check/given.h"
+#include "check/record.h"
+#include "check/step.h"
 #include "cli/commands.h"
 #include "cli/flag_set.h"
 #include "cli/flags.h"
 #include "cli/outcome.h"
+#include "cli/record_output.h"
 #include "cli/report_output.h"
 #include "cli/summary.h"
+#include "cli/tasks.h"
 #include "cli/terminal.h"
 #include "finding/folder.h"
-#include "finding/json.h"
 #include "nlohmann/json.hpp"
+#include "oracle/judgement.h"
+#include "oracle/verdict.h"
+#include "report/escape.h"
+#include "report/facts.h"
 
 namespace hlocheck {
 namespace {
@@ -30,86 +38,60 @@ struct AuditFlags {
   std::string folder;
   std::string out;
   ReportRequest report;
-  AuditOptions options;
+  UserInputs inputs;
+  OracleOptions oracle;
+  ParseLimits parse;
   bool json = false;
 };
 
 void Declare(FlagSet& set, AuditFlags& flags) {
   set.Add({.name = "folder",
            .value = &flags.folder,
-           .help = "What --xla_dump_to named",
+           .help = "What --xla_dump_to named, or a folder above it",
            .required = true,
            .is_input = true});
-  AddArgs(set, flags.options.args);
-  AddOracleFlags(set, flags.options.oracle);
-  AddJobs(set, flags.options.oracle.jobs);
+  AddUserInputs(set, flags.inputs);
+  AddOracleFlags(set, flags.oracle);
+  AddJobs(set, flags.oracle.jobs);
   AddFindingsFolder(set, flags.out);
   AddReportFile(set, flags.report);
-  AddParseLimits(set, flags.options.parse);
+  AddParseLimits(set, flags.parse);
 }
 
-struct AuditReport {
-  Verdict verdict = Verdict::kIdentical;
-  std::vector<std::pair<Dump, AuditedDump>> modules;
-  std::vector<SavedFinding> findings;
-};
-
-absl::StatusOr<AuditReport> AuditFolder(const AuditFlags& flags) {
-  ASSIGN_OR_RETURN(const std::vector<Dump> dumps, ListDumps(flags.folder));
-  Progress progress("auditing");
-  AuditReport report;
-  for (const Dump& dump : dumps) {
-    AuditOptions options = flags.options;
-    options.on_step = [&](const DumpFile& file) {
-      progress.Set(absl::StrCat(dump.module, ": step ",
-                                &file - dump.files.data(), " of ",
-                                dump.files.size() - 1, ", ", file.pass));
-    };
-    ASSIGN_OR_RETURN(AuditedDump audited, Audit(dump, options));
-    for (const AuditedStep& step : audited.steps) {
-      report.verdict = std::max(report.verdict, step.judgement.verdict);
-      if (step.finding)
-        report.findings.push_back(SaveFinding(
-            *step.finding, FindingsFolder(flags.out), step.file.pass));
-    }
-    report.modules.emplace_back(dump, std::move(audited));
-  }
-  // JAX compiles small modules beside the one that the arguments are for.
-  const auto took_args = [](const auto& module) {
-    return module.second.args_error.ok();
-  };
-  if (std::ranges::none_of(report.modules, took_args))
-    return report.modules.back().second.args_error;
-  return report;
+bool Changed(const StepResult& result) {
+  return result.changed() ||
+         std::holds_alternative<IllFormed>(result.step.outcome);
 }
 
-Json ReportToJson(const AuditReport& report) {
+Json StepToJson(const ModuleRecord& module, const StepResult& result) {
+  const Judgement& judgement = result.judgement;
+  Json step = {
+      {"file", result.step.file},           {"pass", result.step.pass},
+      {"verdict", Name(judgement.verdict)}, {"module", module.name},
+      {"changed", Changed(result)},         {"proved", judgement.proved},
+      {"inputs", judgement.inputs},         {"reason", judgement.reason}};
+  for (const ResultChange& change : judgement.given)
+    step["given"].push_back(ChangeToJson(change));
+  return step;
+}
+
+Json AuditToJson(const Record& record) {
   Json steps = Json::array();
-  std::set<std::string> unknowns;
-  for (const auto& [dump, audited] : report.modules) {
-    unknowns.insert(audited.unknowns.begin(), audited.unknowns.end());
-    for (const AuditedStep& step : audited.steps) {
-      steps.push_back({{"file", step.file.path.filename().string()},
-                       {"pass", step.file.pass},
-                       {"verdict", Name(step.judgement.verdict)},
-                       {"module", dump.module},
-                       {"changed", step.changed},
-                       {"inputs", step.judgement.inputs},
-                       {"reason", step.judgement.reason}});
-    }
+  for (const ModuleRecord& module : record.modules) {
+    for (const StepResult& result : module.steps)
+      steps.push_back(StepToJson(module, result));
   }
-  Json findings = Json::array();
-  for (const SavedFinding& saved : report.findings)
-    findings.push_back(FindingToJson(saved));
-  return {{"verdict", Name(report.verdict)},
-          {"steps", steps},
-          {"unknowns", unknowns},
-          {"findings", findings}};
+  Json object = {{"verdict", Name(record.Worst())},
+                 {"steps", steps},
+                 {"unknowns", FactsOf(record).unknowns},
+                 {"inconclusive", NotJudgedToJson(record)},
+                 {"findings", FindingsToJson(record)}};
+  AddInputsToJson(record, object);
+  return object;
 }
 
 // A row for each step that is not identical.
-std::string ModuleToText(const std::string& module, const AuditedDump& audited,
-                         bool has_args) {
+std::string ModuleToText(const ModuleRecord& module) {
   Table table({{"step", Table::Align::kRight},
                {"pass"},
                {"verdict"},
@@ -117,60 +99,85 @@ std::string ModuleToText(const std::string& module, const AuditedDump& audited,
                {""}});
   int64_t changed = 0;
   int64_t identical = 0;
-  for (const AuditedStep& step : audited.steps) {
-    const Judgement& judgement = step.judgement;
-    changed += step.changed;
-    identical += step.changed && judgement.verdict == Verdict::kIdentical;
+  bool has_rows = false;
+  std::set<std::string> unknowns;
+  for (const StepResult& result : module.steps) {
+    const Judgement& judgement = result.judgement;
+    changed += Changed(result);
+    identical += Changed(result) && judgement.verdict == Verdict::kIdentical;
+    unknowns.insert(judgement.unknowns.begin(), judgement.unknowns.end());
     if (judgement.verdict == Verdict::kIdentical) continue;
-    table.AddRow(
-        {{absl::StrCat(&step - audited.steps.data() + 1)},
-         {step.file.pass},
-         {std::string(Name(judgement.verdict)),
-          ColourOf(judgement.verdict, step.finding.has_value())},
-         {WithCommas(judgement.inputs)},
-         {judgement.verdict == Verdict::kInconclusive ? judgement.reason
-                                                      : ""}});
+    has_rows = true;
+    table.AddRow({{absl::StrCat(&result - module.steps.data() + 1)},
+                  {report::Printable(result.step.pass)},
+                  {std::string(Name(judgement.verdict)),
+                   ColourOf(judgement.verdict, result.is_finding())},
+                  {judgement.proved ? "proved" : WithCommas(judgement.inputs)},
+                  {judgement.verdict == Verdict::kInconclusive
+                       ? report::Printable(judgement.reason)
+                       : ""}});
   }
-  std::string text = absl::StrCat(
-      Paint(module, Colour::kBold), ": ",
-      Counted(std::ssize(audited.steps), "step"), ", ", changed,
-      " changed the module, ", identical, " of those identical",
-      has_args && !audited.args_error.ok() ? "; --args do not fit it" : "",
-      "\n");
-  if (identical < changed) text += table.ToString();
-  if (!audited.unknowns.empty())
-    absl::StrAppend(&text,
-                    "taken as unknown: ", absl::StrJoin(audited.unknowns, ", "),
-                    "\n");
+  std::string text =
+      absl::StrCat(Paint(report::Printable(module.name), Colour::kBold), ": ",
+                   Counted(std::ssize(module.steps), "step"), ", ", changed,
+                   " changed the module, ", identical, " of those identical\n");
+  if (has_rows) text += table.ToString();
+  if (!unknowns.empty())
+    text += report::Printable(absl::StrCat(
+        "taken as unknown: ", absl::StrJoin(unknowns, ", "), "\n"));
   return text;
 }
 
-std::string ReportToText(const AuditReport& report, bool has_args) {
+std::string AuditToText(const Record& record) {
   std::string text;
+  int64_t changes = 0;
+  int64_t proved = 0;
   int64_t inputs = 0;
   int64_t set_aside = 0;
-  for (const auto& [dump, audited] : report.modules) {
-    text += ModuleToText(dump.module, audited, has_args);
-    for (const AuditedStep& step : audited.steps) {
-      inputs += step.judgement.inputs;
-      set_aside += step.judgement.set_aside;
+  for (const ModuleRecord& module : record.modules) {
+    text += ModuleToText(module);
+    for (const StepResult& result : module.steps) {
+      changes += result.changed();
+      proved += result.changed() && result.judgement.proved;
+      inputs += result.judgement.inputs;
+      set_aside += result.judgement.set_aside;
     }
   }
-  for (const SavedFinding& saved : report.findings)
+  for (const Gap& gap : record.left) {
+    text += report::Printable(absl::StrCat("not judged: ", gap.pass, " of ",
+                                           gap.module, ": ", gap.reason, "\n"));
+  }
+  text += InputsToText(record);
+  for (const SavedFinding& saved : record.findings)
     absl::StrAppend(&text, "\n", FindingToText(saved));
-  return absl::StrCat(text, "\n",
-                      Paint(Name(report.verdict),
-                            ColourOf(report.verdict, !report.findings.empty())),
-                      ": ", Counted(std::ssize(report.findings), "finding"),
-                      ", on ", DescribeInputs(inputs, set_aside), "\n");
+  const bool has_findings = !record.findings.empty();
+  return absl::StrCat(
+      text, "\n",
+      Paint(Name(record.Worst()), ColourOf(record.Worst(), has_findings)), ": ",
+      has_findings ? Counted(std::ssize(record.findings), "finding")
+                   : DescribeEvidence(changes, proved, inputs, set_aside),
+      "\n");
 }
 
-report::Facts FactsOf(const AuditReport& audit, const AuditOptions& options) {
-  report::Facts facts = {.seed = options.oracle.seed,
-                         .verdict = audit.verdict,
-                         .findings = audit.findings};
-  for (const auto& [dump, audited] : audit.modules)
-    AddAuditFacts(dump, audited, options.parse, facts);
+report::Facts AuditFacts(const Record& record, const AuditFlags& flags) {
+  report::Facts facts = FactsOf(record);
+  facts.seed = flags.oracle.seed;
+  facts.counts.modules = std::ssize(record.modules);
+  int64_t findings = 0;
+  for (const ModuleRecord& module : record.modules) {
+    report::Pipeline& shown = facts.pipelines.emplace_back(module.name);
+    for (const StepResult& result : module.steps) {
+      shown.steps.push_back({.pass = result.step.pass,
+                             .file = result.step.file,
+                             .changed = !result.is_idle(),
+                             .verdict = result.judgement.verdict,
+                             .reason = result.judgement.reason,
+                             .inputs = result.judgement.inputs,
+                             .flops = result.flops,
+                             .bytes_accessed = result.bytes_accessed});
+      if (result.is_finding()) shown.steps.back().finding = findings++;
+    }
+  }
   facts.caveats.insert(
       "A dump ends before code generation, so the compiled code was not "
       "judged.");
@@ -179,15 +186,22 @@ report::Facts FactsOf(const AuditReport& audit, const AuditOptions& options) {
 
 absl::StatusOr<ExitStatus> Run(const AuditFlags& flags) {
   ASSIGN_OR_RETURN(const ReportOutput output, ReportOutput::For(flags.report));
-  ASSIGN_OR_RETURN(const AuditReport report, AuditFolder(flags));
-  if (flags.json) {
-    PrintJson(ReportToJson(report));
-  } else {
-    Print(ReportToText(report, !flags.options.args.empty()));
-  }
-  const ExitStatus status = ExitStatusFor(
-      report.verdict, flags.options.oracle.allowed, !report.findings.empty());
-  return output.Finish(status, [&] { return FactsOf(report, flags.options); });
+  ASSIGN_OR_RETURN(std::vector<Task> tasks,
+                   TasksOfDump(flags.folder, flags.inputs, flags.parse));
+  const auto show = [&](const Record& record) {
+    if (flags.json) {
+      PrintJson(AuditToJson(record));
+    } else {
+      Print(AuditToText(record));
+    }
+    return output.Finish(ExitStatusFor(record, flags.oracle.allowed),
+                         [&] { return AuditFacts(record, flags); });
+  };
+  return CheckAndShow(std::move(tasks),
+                      {.check = {.oracle = flags.oracle,
+                                 .measure_costs = !flags.report.file.empty()},
+                       .folder = FindingsFolder(flags.out)},
+                      show);
 }
 
 }  // namespace

@@ -42,6 +42,7 @@ Command MakeCommand(const char* name, const char* summary, const char* example,
 Command CheckCommand();
 Command EquivCommand();
 Command AuditCommand();
+Command ExplainCommand();
 Command RunCommand();
 Command VerifyCommand();
 Command OptCommand();
@@ -54,9 +55,10 @@ Command PassesCommand();
 
 // In the order of the help.
 inline constexpr Command (*kCommands[])() = {
-    CheckCommand,  EquivCommand,  AuditCommand,    RunCommand,
-    VerifyCommand, OptCommand,    GenerateCommand, FuzzCommand,
-    ReduceCommand, ReportCommand, AnalyzeCommand,  PassesCommand};
+    CheckCommand, EquivCommand,  AuditCommand,  ExplainCommand,
+    RunCommand,   VerifyCommand, OptCommand,    GenerateCommand,
+    FuzzCommand,  ReduceCommand, ReportCommand, AnalyzeCommand,
+    PassesCommand};
 
 }  // namespace hlocheck
 

@@ -1,8 +1,6 @@
 // `hlocheck equiv`: may one module stand for another?
-#include <algorithm>
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,24 +10,26 @@
 #include "absl/strings/str_cat.h"
 #include "base/files.h"
 #include "base/status_macros.h"
+#include "check/check.h"
 #include "check/given.h"
+#include "check/record.h"
+#include "check/step.h"
 #include "cli/commands.h"
 #include "cli/flag_set.h"
 #include "cli/flags.h"
 #include "cli/outcome.h"
+#include "cli/record_output.h"
 #include "cli/summary.h"
+#include "cli/tasks.h"
 #include "cli/terminal.h"
-#include "finding/finding.h"
 #include "finding/folder.h"
-#include "finding/json.h"
 #include "hlo/module.h"
 #include "hlo/text/load.h"
 #include "hlo/text/parse_limits.h"
-#include "hlo/text/printer.h"
 #include "nlohmann/json.hpp"
 #include "oracle/judgement.h"
-#include "oracle/oracle.h"
 #include "oracle/verdict.h"
+#include "report/escape.h"
 
 namespace hlocheck {
 namespace {
@@ -37,7 +37,7 @@ namespace {
 struct EquivFlags {
   std::string before;
   std::string after;
-  std::vector<std::string> args;
+  UserInputs inputs;
   std::string out;
   OracleOptions oracle;
   ParseLimits parse;
@@ -55,113 +55,97 @@ void Declare(FlagSet& set, EquivFlags& flags) {
            .help = "What was made of it",
            .required = true,
            .is_input = true});
-  AddArgs(set, flags.args);
+  AddUserInputs(set, flags.inputs);
   AddOracleFlags(set, flags.oracle);
   AddJobs(set, flags.oracle.jobs);
   AddFindingsFolder(set, flags.out);
   AddParseLimits(set, flags.parse);
 }
 
-struct Answer {
-  Judgement judgement;
-  std::optional<SavedFinding> saved;
+// One step, by no pass.
+class Replacement : public StepSource {
+ public:
+  explicit Replacement(Outcome outcome) : outcome_(std::move(outcome)) {}
+
+  absl::Status Run(std::shared_ptr<const Module> module,
+                   Driver& driver) const override {
+    driver.Take({.before = std::move(module), .outcome = outcome_});
+    return absl::OkStatus();
+  }
+
+ private:
+  Outcome outcome_;
 };
 
-SavedFinding Keep(Finding finding, const EquivFlags& flags) {
-  // With no generated inputs this is a replay: the user has it all on disk.
-  if (flags.oracle.inputs == 0 && flags.out.empty()) {
-    return {.finding = std::move(finding)};
-  }
-  return SaveFinding(std::move(finding), FindingsFolder(flags.out),
-                     std::filesystem::path(flags.after).stem().string());
-}
-
-Answer AnswerUnreadable(const Module& before, std::string after_text,
-                        const absl::Status& error, const EquivFlags& flags) {
-  Answer answer = {.judgement = {.verdict = Verdict::kInvalid,
-                                 .reason = std::string(error.message())}};
-  if (IsFinding(Verdict::kInvalid, flags.oracle.allowed)) {
-    answer.saved = Keep({.verdict = Verdict::kInvalid,
-                         .reason = answer.judgement.reason,
-                         .allowed = flags.oracle.allowed,
-                         .before_text = PrintModule(before),
-                         .after_text = std::move(after_text)},
-                        flags);
-  }
-  return answer;
-}
-
-// As the `after` of a finding in generated code does: it is one input's result.
-bool IgnoresItsInputs(const Module& module) {
-  const auto is_parameter = [](const Instruction* instruction) {
-    return instruction->opcode() == Opcode::kParameter;
-  };
-  const Computation& entry = *module.entry();
-  return !is_parameter(entry.root()) &&
-         std::ranges::none_of(entry.instructions(), [&](const Instruction* op) {
-           return std::ranges::any_of(op->operands(), is_parameter);
-         });
-}
-
-absl::StatusOr<Answer> Compare(const EquivFlags& flags) {
-  Progress progress("comparing");
-  ASSIGN_OR_RETURN(const std::unique_ptr<Module> before,
-                   LoadModule(flags.before, flags.parse));
-  ASSIGN_OR_RETURN(std::string after_text,
+absl::StatusOr<Outcome> ReadAfter(const EquivFlags& flags) {
+  ASSIGN_OR_RETURN(std::string text,
                    ReadFile(flags.after, flags.parse.max_file_bytes));
-  const absl::StatusOr<std::unique_ptr<Module>> after =
-      ParseAndVerify(after_text, flags.after, flags.parse);
+  absl::StatusOr<std::unique_ptr<Module>> after =
+      ParseAndVerify(text, flags.after, flags.parse);
+  if (after.ok()) return Rewritten{*std::move(after)};
   // Our limits say nothing of whether a module is valid.
   if (absl::IsResourceExhausted(after.status())) return after.status();
-  if (!after.ok()) {
-    return AnswerUnreadable(*before, std::move(after_text), after.status(),
-                            flags);
-  }
-
-  OracleOptions options = flags.oracle;
-  ASSIGN_OR_RETURN(options.given, ReadGivenArguments(flags.args, *before));
-  Answer answer = {.judgement = Judge(*before, **after, options)};
-  if (IsFinding(answer.judgement.verdict, options.allowed)) {
-    progress.Set("looking for the plainest witness");
-    const auto explain = options.inputs == 0 && IgnoresItsInputs(**after)
-                             ? ExplainAsItIs
-                             : Explain;
-    answer.saved =
-        Keep(explain(*before, **after, answer.judgement, options), flags);
-  }
-  return answer;
+  return IllFormed{std::string(after.status().message()), std::move(text)};
 }
 
-Json AnswerToJson(const Answer& answer) {
-  const Judgement& judgement = answer.judgement;
-  Json findings = Json::array();
-  if (answer.saved) findings.push_back(FindingToJson(*answer.saved));
-  return {
-      {"verdict", Name(judgement.verdict)}, {"reason", judgement.reason},
-      {"inputs", judgement.inputs},         {"set_aside", judgement.set_aside},
-      {"exhaustive", judgement.exhaustive}, {"findings", findings}};
+Judgement JudgementIn(const Record& record) {
+  if (!record.modules.empty() && !record.modules.front().steps.empty())
+    return record.modules.front().steps.front().judgement;
+  return {.verdict = Verdict::kInconclusive,
+          .reason = record.left.front().reason};
 }
 
-std::string AnswerToText(const Answer& answer) {
-  if (answer.saved) return FindingToText(*answer.saved);
-  const Judgement& judgement = answer.judgement;
+Json AnswerToJson(const Record& record) {
+  const Judgement judgement = JudgementIn(record);
+  Json object = {{"verdict", Name(judgement.verdict)},
+                 {"reason", judgement.reason},
+                 {"proved", judgement.proved},
+                 {"inputs", judgement.inputs},
+                 {"set_aside", judgement.set_aside},
+                 {"exhaustive", judgement.exhaustive},
+                 {"unknowns", judgement.unknowns},
+                 {"findings", FindingsToJson(record)}};
+  AddInputsToJson(record, object);
+  return object;
+}
+
+std::string AnswerToText(const Record& record) {
+  if (!record.findings.empty())
+    return FindingToText(record.findings.front()) + InputsToText(record);
+  const Judgement judgement = JudgementIn(record);
   const Colour colour = ColourOf(judgement.verdict, /*is_finding=*/false);
-  return absl::StrCat(Paint(Name(judgement.verdict), colour), ", on ",
-                      DescribeInputs(judgement.inputs, judgement.set_aside),
-                      judgement.exhaustive ? ", exhaustive" : "",
-                      judgement.reason.empty() ? "" : "\n  ", judgement.reason,
-                      "\n");
+  const std::string evidence =
+      judgement.proved && !judgement.exhaustive
+          ? "proved for every input"
+          : absl::StrCat("on ",
+                         DescribeInputs(judgement.inputs, judgement.set_aside),
+                         judgement.exhaustive ? ", exhaustive" : "");
+  return absl::StrCat(Paint(Name(judgement.verdict), colour), ", ", evidence,
+                      judgement.reason.empty() ? "" : "\n  ",
+                      report::Printable(judgement.reason), "\n",
+                      InputsToText(record));
 }
 
 absl::StatusOr<ExitStatus> Run(const EquivFlags& flags) {
-  ASSIGN_OR_RETURN(const Answer answer, Compare(flags));
-  if (flags.json) {
-    PrintJson(AnswerToJson(answer));
-  } else {
-    Print(AnswerToText(answer));
-  }
-  return ExitStatusFor(answer.judgement.verdict, flags.oracle.allowed,
-                       answer.saved.has_value());
+  ASSIGN_OR_RETURN(
+      std::vector<Task> tasks,
+      TasksOfModules({flags.before}, nullptr, flags.inputs, flags.parse));
+  ASSIGN_OR_RETURN(Outcome after, ReadAfter(flags));
+  tasks.front().source = std::make_shared<Replacement>(std::move(after));
+  tasks.front().label = std::filesystem::path(flags.after).stem();
+  RecordOptions options = {.check = {.oracle = flags.oracle}};
+  // With no generated inputs this is a replay: the user has it all on disk.
+  if (flags.oracle.inputs != 0 || !flags.out.empty())
+    options.folder = FindingsFolder(flags.out);
+  return CheckAndShow(std::move(tasks), std::move(options),
+                      [&](const Record& record) {
+                        if (flags.json) {
+                          PrintJson(AnswerToJson(record));
+                        } else {
+                          Print(AnswerToText(record));
+                        }
+                        return ExitStatusFor(record, flags.oracle.allowed);
+                      });
 }
 
 }  // namespace

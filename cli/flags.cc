@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -14,8 +15,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "base/status_macros.h"
-#include "check/check.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "cli/flag_set.h"
 #include "cli/suggest.h"
 #include "oracle/verdict.h"
@@ -48,21 +48,20 @@ absl::Status CheckRulesExist(absl::Span<const std::string> names) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Step> MakeXlaStep(const StepFlags& flags,
-                                 const ParseLimits& limits) {
-  Step step = {.name = "xla",
-               .command_limits = flags.command_limits,
-               .parse_limits = limits};
+absl::StatusOr<std::shared_ptr<const Pipeline>> MakeXla(
+    const StepFlags& flags, const ParseLimits& limits) {
   std::vector<std::string> parts;
-  ASSIGN_OR_RETURN(step.compiler,
-                   xla::StartXla(flags.python, flags.passes, parts));
+  ASSIGN_OR_RETURN(std::shared_ptr<const Pipeline> pipeline,
+                   xla::StartXla({flags.python, flags.passes,
+                                  flags.command_limits.seconds, limits},
+                                 parts));
   for (const std::string& name : flags.passes) {
     if (!absl::c_linear_search(parts, name))
       return UnknownName(
           "pass of XLA", name,
           std::vector<std::string_view>(parts.begin(), parts.end()));
   }
-  return step;
+  return pipeline;
 }
 
 // One of the verdicts up to `worst`, by name.
@@ -93,7 +92,8 @@ void AddArgs(FlagSet& set, std::vector<std::string>& files) {
   set.Add({.name = "--args",
            .value = &files,
            .kind = "FILE",
-           .help = "An input: .npy files in order, or one .npz with arg0, ...",
+           .help = "An input: .npy files in order, or one .npz with arg0, ... "
+                   "or the parameters' names",
            .is_input = true});
 }
 
@@ -149,18 +149,22 @@ void AddEvaluationLimits(FlagSet& set, EvaluationLimits& limits) {
            .is_limit = true});
 }
 
+void AddAllow(FlagSet& set, Verdict& allowed) {
+  const auto allow = [&allowed](Verdict worst) { allowed = worst; };
+  set.Add({.name = "--allow",
+           .value = VerdictUpTo(Verdict::kCrash, allow),
+           .kind = "VERDICT",
+           .help = "The worst verdict that is harmless",
+           .shown_default = std::string(Name(allowed))});
+}
+
 void AddOracleFlags(FlagSet& set, OracleOptions& options) {
   AddSeed(set, options.seed);
   set.Add(
       {.name = "--inputs",
        .value = Flag::Number{&options.inputs, 0},
        .help = "Inputs to generate; by default, as many as suit the module"});
-  const auto allow = [&options](Verdict worst) { options.allowed = worst; };
-  set.Add({.name = "--allow",
-           .value = VerdictUpTo(Verdict::kCrash, allow),
-           .kind = "VERDICT",
-           .help = "The worst verdict that is harmless",
-           .shown_default = std::string(Name(options.allowed))});
+  AddAllow(set, options.allowed);
   AddEvaluationLimits(set, options.interpreter.limits);
 }
 
@@ -206,7 +210,7 @@ void AddStepFlags(FlagSet& set, StepFlags& flags) {
            .needs = {"--xla"}});
   set.Add({.name = "--pass-timeout",
            .value = Flag::Number{&flags.command_limits.seconds, 0.001},
-           .help = "The seconds for one run of --pass-cmd or XLA",
+           .help = "The seconds for one run of a pass, or of XLA",
            .is_limit = true});
   set.Add({.name = "--max-pass-output",
            .value = Flag::Bytes{&flags.command_limits.max_output_bytes},
@@ -231,23 +235,15 @@ absl::StatusOr<std::vector<const Pass*>> SelectPasses(
   return passes;
 }
 
-absl::StatusOr<std::vector<Step>> MakeSteps(const StepFlags& flags,
-                                            const ParseLimits& limits) {
-  std::vector<Step> steps;
-  if (flags.xla) {
-    ASSIGN_OR_RETURN(steps.emplace_back(), MakeXlaStep(flags, limits));
-    return steps;
-  }
-  if (!flags.command.empty()) {
-    steps.push_back(Step::Command(flags.command, flags.command_limits, limits));
-    return steps;
-  }
+absl::StatusOr<std::shared_ptr<const Pipeline>> MakePipeline(
+    const StepFlags& flags, const ParseLimits& limits) {
+  if (flags.xla) return MakeXla(flags, limits);
+  if (!flags.command.empty())
+    return PassCommand(flags.command, flags.command_limits, limits);
   ASSIGN_OR_RETURN(const std::vector<const Pass*> named,
                    SelectPasses(flags.passes, flags.pass_options));
-  for (const Pass* pass : named.empty() ? DefaultPipeline() : named) {
-    steps.push_back(Step::BuiltIn(*pass, flags.pass_options));
-  }
-  return steps;
+  return BuiltInPasses(named.empty() ? DefaultPipeline() : named,
+                       flags.pass_options);
 }
 
 }  // namespace hlocheck

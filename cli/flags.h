@@ -3,13 +3,14 @@
 #define HLOCHECK_CLI_FLAGS_H_
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "check/command.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "cli/flag_set.h"
 #include "hlo/text/parse_limits.h"
 #include "interpreter/interpreter.h"
@@ -27,6 +28,7 @@ void AddJobs(FlagSet& set, int& jobs);
 void AddFindingsFolder(FlagSet& set, std::string& folder);
 void AddParseLimits(FlagSet& set, ParseLimits& limits);
 void AddEvaluationLimits(FlagSet& set, EvaluationLimits& limits);
+void AddAllow(FlagSet& set, Verdict& allowed);
 // --seed, --inputs, --allow and the limits on an evaluation.
 void AddOracleFlags(FlagSet& set, OracleOptions& options);
 // --passes, --disable-rules and --guarantee.
@@ -50,8 +52,8 @@ void AddStepFlags(FlagSet& set, StepFlags& flags);
 
 // The command, XLA, the passes named, or else the built-in pipeline. The error
 // for a mistyped pass or rule suggests the right name.
-absl::StatusOr<std::vector<Step>> MakeSteps(const StepFlags& flags,
-                                            const ParseLimits& limits = {});
+absl::StatusOr<std::shared_ptr<const Pipeline>> MakePipeline(
+    const StepFlags& flags, const ParseLimits& limits = {});
 
 // The passes of these names; `default` stands for the built-in pipeline. The
 // rules that `options` switches off must exist.

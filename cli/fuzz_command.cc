@@ -131,7 +131,7 @@ absl::StatusOr<CampaignPlan> MakePlan(const FuzzFlags& flags) {
     ASSIGN_OR_RETURN(const std::string text, ReadFile(flags.suppress));
     ASSIGN_OR_RETURN(plan.suppressed, ParseSignatures(text, flags.suppress));
   }
-  ASSIGN_OR_RETURN(plan.steps, MakeSteps(flags.steps, flags.parse));
+  ASSIGN_OR_RETURN(plan.pipeline, MakePipeline(flags.steps, flags.parse));
   ASSIGN_OR_RETURN(plan.generator, MakeGenerator(flags.generator, flags.parse,
                                                  flags.steps.xla));
   ASSIGN_OR_RETURN(plan.shard, ChooseShard(flags.shard));

@@ -16,7 +16,7 @@
 #include "hlo/element_type.h"
 #include "hlo/opcode.h"
 #include "hlo/text/load.h"
-#include "xla/xla.h"
+#include "xla/failures.h"
 
 namespace hlocheck {
 namespace {

@@ -29,8 +29,9 @@ constexpr int kMaxLinks = 40;
 
 constexpr std::string_view kCampaignFile = "campaign.json";
 constexpr std::string_view kFindingFile = "finding.json";
-constexpr std::string_view kFilesOfAFinding[] = {
-    kFindingFile, "before.hlo", "after.hlo", "input.hlo", "witness.npz"};
+constexpr std::string_view kFilesOfAFinding[] = {kFindingFile,  "before.hlo",
+                                                 "after.hlo",   "input.hlo",
+                                                 "witness.npz", "observed.npz"};
 
 // Where a write to `path` would go, even if nothing is there yet.
 fs::path Resolve(fs::path path) {

@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
-#include "check/check.h"
+#include "check/pipeline.h"
 #include "cli/commands.h"
 #include "cli/flag_set.h"
 #include "cli/flags.h"

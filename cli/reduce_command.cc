@@ -1,5 +1,6 @@
 // `reduce`: shrinks a module or a finding while its verdict stays.
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -18,16 +19,17 @@
 #include "base/wording.h"
 #include "check/check.h"
 #include "check/given.h"
+#include "check/pipeline.h"
 #include "cli/commands.h"
 #include "cli/flag_set.h"
 #include "cli/flags.h"
+#include "cli/interrupt.h"
 #include "cli/outcome.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "finding/folder.h"
 #include "finding/json.h"
 #include "fuzz/campaign/faults.h"
-#include "fuzz/campaign/guard.h"
 #include "fuzz/campaign/shrink.h"
 #include "fuzz/reducer/reducer.h"
 #include "hlo/text/load.h"
@@ -75,8 +77,8 @@ struct Reduction {
 
 // A finding names its pass. A command in it is not run unasked: the folder may
 // have come from anyone.
-absl::StatusOr<Step> StepOfFinding(const Finding& finding,
-                                   const ReduceFlags& flags) {
+absl::StatusOr<std::shared_ptr<const Pipeline>> PipelineOfFinding(
+    const Finding& finding, const ReduceFlags& flags) {
   StepFlags chosen = flags.steps;
   if (chosen.command.empty() && chosen.passes.empty() &&
       !finding.compiler.empty()) {
@@ -96,11 +98,12 @@ absl::StatusOr<Step> StepOfFinding(const Finding& finding,
     }
     chosen.passes = {finding.pass};
   }
-  ASSIGN_OR_RETURN(std::vector<Step> steps, MakeSteps(chosen, flags.parse));
-  if (steps.size() != 1) {
+  ASSIGN_OR_RETURN(std::shared_ptr<const Pipeline> pipeline,
+                   MakePipeline(chosen, flags.parse));
+  if (!chosen.xla && pipeline->Passes().size() != 1) {
     return absl::InvalidArgumentError("a finding is of one pass; name only it");
   }
-  return std::move(steps[0]);
+  return pipeline;
 }
 
 absl::StatusOr<Reduction> ReduceFinding(const ReduceFlags& flags,
@@ -110,47 +113,48 @@ absl::StatusOr<Reduction> ReduceFinding(const ReduceFlags& flags,
         "a finding has its own witness; --args is for a module");
   }
   ASSIGN_OR_RETURN(const Finding found, ReadFinding(flags.input));
-  ASSIGN_OR_RETURN(const Step step, StepOfFinding(found, flags));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Pipeline> pipeline,
+                   PipelineOfFinding(found, flags));
   Reduction reduction = {InstructionCount(found)};
   ASSIGN_OR_RETURN(reduction.finding,
-                   ShrinkAgain(found, flags.input, step, options));
+                   ShrinkAgain(found, flags.input, *pipeline, options));
   return reduction;
 }
 
 // Shrinks what the first step to go wrong was given.
 absl::StatusOr<Reduction> ReduceModule(const ReduceFlags& flags,
                                        ShrinkOptions options) {
-  ASSIGN_OR_RETURN(const std::vector<Step> steps,
-                   MakeSteps(flags.steps, flags.parse));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Pipeline> pipeline,
+                   MakePipeline(flags.steps, flags.parse));
   ASSIGN_OR_RETURN(const std::shared_ptr<const Module> module,
                    LoadModule(flags.input, flags.parse));
   ASSIGN_OR_RETURN(options.oracle.given,
                    ReadGivenArguments(flags.args, *module));
-  const GuardedSteps guarded(steps, options.pass_seconds);
-  ASSIGN_OR_RETURN(
-      const std::vector<StepResult> results,
-      CheckModule(module, guarded.steps(), {.oracle = options.oracle}));
+  ASSIGN_OR_RETURN(const std::vector<StepResult> results,
+                   CheckModule(module, *pipeline->Guarded(options.pass_seconds),
+                               {.oracle = options.oracle}));
 
   Reduction reduction = {module->InstructionCount()};
   const auto wrong = std::ranges::find_if(results, &StepResult::is_finding);
   if (wrong == results.end()) return reduction;
-  if (const auto& difference = wrong->judgement.difference) {
-    options.oracle.given = {difference->witness};
+  if (wrong->judgement.difference && !wrong->judgement.region) {
+    options.oracle.given = {wrong->judgement.difference->witness};
   }
-  Step step = steps[wrong->step - guarded.steps().data()];
-  step.focus = wrong->part;
   ASSIGN_OR_RETURN(
       reduction.finding,
-      Shrink(step.compiler ? wrong->compiled : wrong->before, step, options));
+      Shrink(InputOf(wrong->step), *pipeline->Only(wrong->step.pass), options));
   return reduction;
 }
 
-absl::StatusOr<Reduction> ReduceInput(const ReduceFlags& flags) {
+absl::StatusOr<Reduction> ReduceInput(const ReduceFlags& flags,
+                                      std::atomic<bool>& interrupted) {
+  const OnInterrupt on_interrupt([&] { interrupted = true; });
   const Progress progress("shrinking " + flags.input);
   const ShrinkOptions options = {
       .oracle = flags.oracle,
       .pass_seconds = flags.steps.command_limits.seconds,
-      .reduce = {.max_tries = flags.max_tries}};
+      .reduce = {.max_tries = flags.max_tries,
+                 .should_stop = [&] { return interrupted.load(); }}};
   std::error_code ignored;
   return std::filesystem::is_directory(flags.input, ignored)
              ? ReduceFinding(flags, options)
@@ -158,7 +162,8 @@ absl::StatusOr<Reduction> ReduceInput(const ReduceFlags& flags) {
 }
 
 absl::StatusOr<ExitStatus> Run(const ReduceFlags& flags) {
-  ASSIGN_OR_RETURN(const Reduction reduction, ReduceInput(flags));
+  std::atomic<bool> interrupted = false;
+  ASSIGN_OR_RETURN(const Reduction reduction, ReduceInput(flags, interrupted));
   if (!reduction.finding) {
     return absl::InvalidArgumentError(
         absl::StrCat(flags.input,
@@ -173,13 +178,15 @@ absl::StatusOr<ExitStatus> Run(const ReduceFlags& flags) {
     PrintJson({{"verdict", Name(finding.verdict)},
                {"instructions_before", reduction.instructions_before},
                {"instructions", instructions},
+               {"interrupted", interrupted.load()},
                {"findings", Json::array({FindingToJson(saved)})}});
   } else {
     Print(absl::StrCat(
         finding.input_text.empty() ? finding.before_text : finding.input_text,
         "\n", FindingToText(saved), "\n", "Shrunk from ",
         WithCommas(reduction.instructions_before), " to ",
-        Counted(instructions, "instruction"), ".\n"));
+        Counted(instructions, "instruction"), ".\n",
+        interrupted ? "Interrupted: reduce this finding to go on.\n" : ""));
   }
   return ExitStatus::kFinding;
 }

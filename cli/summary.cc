@@ -39,8 +39,10 @@ std::string ShortName(std::string name) {
 }
 
 std::string ChangedCell(const PassTally& pass) {
+  if (pass.checks == 0) return "not run";
   if (pass.checks == 1) {
     if (pass.changed > 0) return "yes";
+    if (pass.Worst() == Verdict::kInconclusive) return "unknown";
     return pass.Worst() ? "failed" : "no";
   }
   return absl::StrCat(WithCommas(pass.changed), "/", WithCommas(pass.checks));
@@ -59,6 +61,11 @@ Table::Cell VerdictCell(const PassTally& pass) {
     }
   }
   return {absl::StrJoin(lines, "\n"), ColourOf(*worst, pass.findings > 0)};
+}
+
+std::string InputsCell(const PassTally& pass) {
+  if (pass.proved > 0 && pass.proved == pass.changed) return "proved";
+  return pass.inputs > 0 ? WithCommas(pass.inputs) : "";
 }
 
 std::string CostCell(const CostChange& cost) {
@@ -95,11 +102,10 @@ std::string PassTable(const Tally& tally) {
   Table table(std::move(columns));
   for (const PassTally& pass : tally.passes) {
     if (idle > kMaxIdleShown && is_idle(pass)) continue;
-    std::vector<Table::Cell> row = {
-        {ShortName(pass.name)},
-        {ChangedCell(pass)},
-        VerdictCell(pass),
-        {pass.inputs > 0 ? WithCommas(pass.inputs) : ""}};
+    std::vector<Table::Cell> row = {{ShortName(pass.name)},
+                                    {ChangedCell(pass)},
+                                    VerdictCell(pass),
+                                    {InputsCell(pass)}};
     if (has_costs) {
       row.push_back({CostCell(pass.flops)});
       row.push_back({CostCell(pass.bytes_accessed)});
@@ -108,15 +114,24 @@ std::string PassTable(const Tally& tally) {
     table.AddRow(std::move(row));
   }
   if (idle <= kMaxIdleShown) return table.ToString();
-  return absl::StrCat(table.ToString(), "and ", Counted(idle, "pass"),
-                      " that changed nothing\n");
+  std::string text = table.ToString();
+  const int64_t not_run =
+      std::ranges::count(tally.passes, 0, &PassTally::checks);
+  if (idle > not_run)
+    absl::StrAppend(&text, "and ", Counted(idle - not_run, "pass"),
+                    " that changed nothing\n");
+  if (not_run > 0)
+    absl::StrAppend(&text, "and ", Counted(not_run, "pass"), " not judged\n");
+  return text;
 }
 
-std::string Obstacles(const report::Facts& facts) {
+std::string InconclusiveSteps(const report::Facts& facts) {
   const std::string lead = Paint("inconclusive", Colour::kYellow) + ": ";
   std::string text;
   for (const auto& [module, pass, reason] : facts.doubts) {
-    absl::StrAppend(&text, lead, ShortName(pass), " on ", module, ": ", reason,
+    absl::StrAppend(&text, lead,
+                    report::Printable(absl::StrCat(ShortName(pass), " on ",
+                                                   module, ": ", reason)),
                     "\n");
   }
   if (!text.empty()) return text;
@@ -134,16 +149,18 @@ std::string Evidence(const report::Facts& facts) {
     return Counted(std::ssize(facts.findings), "finding");
   }
   int64_t changes = 0;
+  int64_t proved = 0;
   int64_t inputs = 0;
   int64_t set_aside = 0;
   for (const PassTally& pass : facts.counts.tally.passes) {
     changes += pass.changed;
+    proved += pass.proved;
     inputs += pass.inputs;
     set_aside += pass.set_aside;
   }
-  if (changes == 0) return "nothing was changed, so nothing was compared";
-  return absl::StrCat("no finding in ", Counted(changes, "change"), ", on ",
-                      DescribeInputs(inputs, set_aside));
+  if (changes > 0) return DescribeEvidence(changes, proved, inputs, set_aside);
+  return facts.doubts.empty() ? "nothing was changed, so nothing was compared"
+                              : "nothing was compared";
 }
 
 }  // namespace
@@ -151,9 +168,21 @@ std::string Evidence(const report::Facts& facts) {
 std::string DescribeInputs(int64_t inputs, int64_t set_aside) {
   std::string text = Counted(inputs, "input");
   if (set_aside > 0) {
-    absl::StrAppend(&text, " (", WithCommas(set_aside), " settled nothing)");
+    absl::StrAppend(&text, " (", WithCommas(set_aside), " set aside)");
   }
   return text;
+}
+
+std::string DescribeEvidence(int64_t changes, int64_t proved, int64_t inputs,
+                             int64_t set_aside) {
+  const std::string text =
+      absl::StrCat("no finding in ", Counted(changes, "change"));
+  if (proved == changes)
+    return text + (changes > 0 ? ", proved for every input" : "");
+  return absl::StrCat(
+      text,
+      proved > 0 ? absl::StrCat(" (", WithCommas(proved), " proved)") : "",
+      ", on ", DescribeInputs(inputs, set_aside));
 }
 
 std::string FindingToText(const SavedFinding& saved) {
@@ -177,8 +206,8 @@ Json SummaryToJson(const report::Facts& facts) {
 
 std::string SummaryToText(const report::Facts& facts) {
   std::string text = PassTable(facts.counts.tally);
-  if (const std::string obstacles = Obstacles(facts); !obstacles.empty()) {
-    absl::StrAppend(&text, "\n", obstacles);
+  if (const std::string lines = InconclusiveSteps(facts); !lines.empty()) {
+    absl::StrAppend(&text, "\n", lines);
   }
   for (const SavedFinding& saved : facts.findings) {
     absl::StrAppend(&text, "\n", FindingToText(saved));

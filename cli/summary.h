@@ -21,8 +21,11 @@ std::string SummaryToText(const report::Facts& facts);
 // With no control character that a name or a pass's standard error holds.
 std::string FindingToText(const SavedFinding& saved);
 
-// "48 inputs (3 settled nothing)".
+// "48 inputs (3 set aside)".
 std::string DescribeInputs(int64_t inputs, int64_t set_aside);
+// "no finding in 5 changes (3 proved), on 48 inputs".
+std::string DescribeEvidence(int64_t changes, int64_t proved, int64_t inputs,
+                             int64_t set_aside);
 
 }  // namespace hlocheck
 

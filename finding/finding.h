@@ -44,6 +44,8 @@ struct Finding {
   std::string after_text;
   // The arguments' leaves, depth first.
   std::vector<Literal> witness;
+  // Of generated code, which has no `after_text`: the leaves of its result.
+  std::vector<Literal> observed;
   std::optional<Symptom> symptom;
   std::optional<Divergence> divergence;
   // The words of the flags that raise a limit on evaluation for the replay.
@@ -57,6 +59,7 @@ struct Finding {
   std::string compiler;
   std::string compiler_passes;
   std::string input_text;
+  std::string xla_flags;  // The XLA_FLAGS that it ran with.
   // The words of the other flags that the pass ran with, where they are not the
   // defaults: {"--pass-timeout", "2"}.
   std::vector<std::string> step_flags;

@@ -35,8 +35,9 @@ using Json = nlohmann::ordered_json;
 
 constexpr char kJsonFile[] = "finding.json";
 // In the order in which they are replaced.
-constexpr std::array<std::string_view, 5> kOwnFiles = {
-    "before.hlo", "after.hlo", "input.hlo", "witness.npz", kJsonFile};
+constexpr std::array<std::string_view, 6> kOwnFiles = {
+    "before.hlo",  "after.hlo",    "input.hlo",
+    "witness.npz", "observed.npz", kJsonFile};
 // Well within the 255 bytes that file systems allow a name.
 constexpr size_t kMaxLabelLength = 80;
 
@@ -66,6 +67,17 @@ absl::StatusOr<std::vector<Literal>> ReadWitness(const std::string& before_text,
   return LeavesOf(arguments);
 }
 
+absl::StatusOr<std::vector<Literal>> ReadObserved(
+    const std::string& before_text, const fs::path& folder) {
+  ASSIGN_OR_RETURN(
+      const std::unique_ptr<Module> before,
+      ParseAndVerify(before_text, (folder / "before.hlo").string()));
+  ASSIGN_OR_RETURN(const Literal result,
+                   ReadResult({(folder / "observed.npz").string()},
+                              before->entry()->root()->shape()));
+  return result.Leaves();
+}
+
 absl::Status CannotWrite(const fs::path& path, std::error_code error) {
   return absl::ErrnoToStatus(
       error.value(), absl::StrCat(path.string(), ": cannot write a finding"));
@@ -91,7 +103,9 @@ absl::Status WriteFiles(const Finding& finding, const fs::path& folder) {
   RETURN_IF_ERROR(
       WriteFileAtomically(folder / "before.hlo", finding.before_text));
   RETURN_IF_ERROR(
-      WriteFileAtomically(folder / "after.hlo", finding.after_text));
+      finding.observed.empty()
+          ? WriteFileAtomically(folder / "after.hlo", finding.after_text)
+          : WriteNpz(folder / "observed.npz", "out", finding.observed));
   if (!finding.input_text.empty()) {
     RETURN_IF_ERROR(
         WriteFileAtomically(folder / "input.hlo", finding.input_text));
@@ -170,7 +184,12 @@ absl::StatusOr<Finding> ReadFinding(const fs::path& folder) {
         (folder / kJsonFile).string(), ": ", finding.status().message()));
   }
   ASSIGN_OR_RETURN(finding->before_text, ReadFile(folder / "before.hlo"));
-  ASSIGN_OR_RETURN(finding->after_text, ReadFile(folder / "after.hlo"));
+  if (std::error_code ignored; fs::exists(folder / "observed.npz", ignored)) {
+    ASSIGN_OR_RETURN(finding->observed,
+                     ReadObserved(finding->before_text, folder));
+  } else {
+    ASSIGN_OR_RETURN(finding->after_text, ReadFile(folder / "after.hlo"));
+  }
   if (std::error_code ignored; fs::exists(folder / "input.hlo", ignored)) {
     ASSIGN_OR_RETURN(finding->input_text, ReadFile(folder / "input.hlo"));
   }

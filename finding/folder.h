@@ -1,5 +1,6 @@
-// A finding's folder: before.hlo, after.hlo, witness.npz, finding.json and
-// perhaps input.hlo. Any other file in it is the user's, and is never touched.
+// A finding's folder: before.hlo, after.hlo or observed.npz, witness.npz,
+// finding.json and perhaps input.hlo. Any other file in it is the user's, and
+// is never touched.
 #ifndef HLOCHECK_FINDING_FOLDER_H_
 #define HLOCHECK_FINDING_FOLDER_H_
 

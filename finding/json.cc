@@ -42,6 +42,7 @@ absl::StatusOr<Finding> FromJson(const Json& json) {
       .pass_command = json.at("pass_command"),
       .compiler = json.value("compiler", ""),
       .compiler_passes = json.value("compiler_passes", ""),
+      .xla_flags = json.value("xla_flags", ""),
       .step_flags = json.value("step_flags", Words()),
       .rule = json.at("rule"),
       .standard_error = json.at("standard_error"),
@@ -97,6 +98,7 @@ Json FindingToJson(const Finding& finding) {
   }
   if (!finding.other_sources.empty())
     json["other_sources"] = finding.other_sources;
+  if (!finding.xla_flags.empty()) json["xla_flags"] = finding.xla_flags;
   if (!finding.step_flags.empty()) json["step_flags"] = finding.step_flags;
   if (!finding.limit_flags.empty()) json["limit_flags"] = finding.limit_flags;
   return json;

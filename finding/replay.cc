@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/shell.h"
 #include "oracle/verdict.h"
@@ -23,9 +24,10 @@ std::string FileIn(const fs::path& folder, const char* name) {
 
 // Where the two modules alone show nothing, the pass has to run again.
 bool NeedsThePass(const Finding& finding) {
-  if (finding.symptom) return false;
-  if (!finding.input_text.empty()) return true;
-  return !finding.fault.empty() && finding.compiler.empty();
+  if (finding.symptom || !finding.observed.empty()) return false;
+  // A finding of a dump has no fault, and its compiler may be for any device.
+  return !finding.fault.empty() &&
+         (finding.compiler.empty() || !finding.input_text.empty());
 }
 
 Words RunThePass(const Finding& finding, const fs::path& folder) {
@@ -45,12 +47,19 @@ Words RunThePass(const Finding& finding, const fs::path& folder) {
   return words;
 }
 
-Words CompareTheModules(const Finding& finding, const fs::path& folder) {
-  Words words = {"equiv", FileIn(folder, "before.hlo"),
-                 FileIn(folder, "after.hlo")};
-  if (!finding.witness.empty() || finding.symptom)
-    words.insert(words.end(), {"--args", FileIn(folder, "witness.npz")});
-  words.insert(words.end(), {"--inputs", "0"});
+Words JudgeTheFiles(const Finding& finding, const fs::path& folder) {
+  const std::string before = FileIn(folder, "before.hlo");
+  const std::string witness = FileIn(folder, "witness.npz");
+  Words words;
+  if (!finding.observed.empty()) {
+    words = {"explain", before,       "--args",
+             witness,   "--observed", FileIn(folder, "observed.npz")};
+  } else {
+    words = {"equiv", before, FileIn(folder, "after.hlo")};
+    if (!finding.witness.empty() || finding.symptom)
+      words.insert(words.end(), {"--args", witness});
+    words.insert(words.end(), {"--inputs", "0"});
+  }
   if (finding.verdict < Verdict::kInconclusive) {
     // A rule's guarantee may be stricter than what the user allows.
     const auto next_best =
@@ -65,10 +74,14 @@ Words CompareTheModules(const Finding& finding, const fs::path& folder) {
 
 std::string ReplayCommand(const Finding& finding, const fs::path& folder) {
   Words words = NeedsThePass(finding) ? RunThePass(finding, folder)
-                                      : CompareTheModules(finding, folder);
+                                      : JudgeTheFiles(finding, folder);
   words.insert(words.end(), finding.limit_flags.begin(),
                finding.limit_flags.end());
   std::ranges::transform(words, words.begin(), ShellQuote);
+  if (NeedsThePass(finding) && !finding.xla_flags.empty()) {
+    return absl::StrCat("XLA_FLAGS=", ShellQuote(finding.xla_flags),
+                        " hlocheck ", absl::StrJoin(words, " "));
+  }
   return "hlocheck " + absl::StrJoin(words, " ");
 }
 

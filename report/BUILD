@@ -137,7 +137,7 @@ cc_library(
     hdrs = ["standing.h"],
     deps = [
         ":facts",
-        "//check",
+        "//check:pipeline",
         "//check:tally",
         "//oracle:verdict",
     ],

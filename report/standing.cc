@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "check/check.h"
+#include "check/pipeline.h"
 
 namespace hlocheck::report {
 namespace {

@@ -128,3 +128,30 @@ cc_test(
         "@googletest//:gtest_main",
     ],
 )
+
+cc_test(
+    name = "user_inputs_test",
+    srcs = ["user_inputs_test.cc"],
+    deps = [
+        ":shell_test_base",
+        "//hlo:literal",
+        "//hlo:shape",
+        "//hlo/numpy",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/types:span",
+        "@googletest//:gtest_main",
+        "@nlohmann_json//:json",
+    ],
+)
+
+cc_test(
+    name = "interrupt_test",
+    srcs = ["interrupt_test.cc"],
+    deps = [
+        ":shell_test_base",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest_main",
+        "@nlohmann_json//:json",
+    ],
+)

@@ -35,14 +35,21 @@ class AuditTest : public ShellTest {
           absl::StrFormat("dump/module_%04d.jit_f.g.%s.txt", id, place),
           absl::StrCat("ENTRY e {\nx = f32[4] parameter(0)\n", body, "\n}\n"));
     }
+    if (states.size() == 1) return;
+    Write(
+        absl::StrFormat("dump/module_%04d.jit_f.g.after_optimizations.txt", id),
+        absl::StrCat("ENTRY e {\nx = f32[4] parameter(0)\n",
+                     states.back().second, "\n}\n"));
   }
 
   std::vector<std::string> Verdicts() const {
     const nlohmann::json report = Shell("hlocheck audit dump --json").json();
     std::vector<std::string> verdicts;
-    for (const auto& step : report["steps"])
+    for (const auto& step : report["steps"]) {
+      if (step["pass"] == "pipeline-end") continue;
       verdicts.push_back(absl::StrCat(step["pass"].get<std::string>(), " ",
                                       step["verdict"].get<std::string>()));
+    }
     return verdicts;
   }
 };

@@ -99,7 +99,7 @@ TEST_F(ReportTest, MarksTheCulpritOfAnAuditAndTheChangeInCost) {
   const json report = Model("audit dump --report", 1);
   EXPECT_EQ(report["headline"], "bad changed what a program means");
   const json& steps = report["pipelines"].at(0)["steps"];
-  ASSERT_EQ(steps.size(), 3);
+  ASSERT_EQ(steps.size(), 4);
   EXPECT_EQ(steps[0]["flops"], json({{"before", 8}, {"after", 4}}));
   EXPECT_EQ(steps[0]["finding"], nullptr);
   EXPECT_EQ(steps[1]["changed"], false);

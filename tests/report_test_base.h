@@ -52,6 +52,7 @@ class ReportTestBase : public ShellTest {
     write("0001.p.after_good.before_idle", "abs(x)");
     write("0002.p.after_idle.before_bad", "abs(x)");
     write("0003.p.after_bad.before_end", "negate(x)");
+    write("cpu_after_optimizations", "negate(x)");
   }
 
   std::string Read(std::string_view file) const {

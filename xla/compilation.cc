@@ -1,220 +1,263 @@
 #include "xla/compilation.h"
 
 #include <algorithm>
+#include <cstddef>
+#include <memory>
 #include <optional>
+#include <set>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <variant>
 
 #include "absl/algorithm/container.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/match.h"
-#include "audit/auditor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
+#include "audit/dump_names.h"
+#include "audit/series.h"
 #include "base/status_macros.h"
+#include "check/check.h"
+#include "check/step.h"
+#include "hlo/module.h"
+#include "hlo/text/load.h"
 #include "hlo/text/printer.h"
-#include "oracle/sampling/inputs.h"
+#include "oracle/verdict.h"
 #include "xla/codegen.h"
 #include "xla/failures.h"
 #include "xla/flatten.h"
+#include "xla/worker.h"
 
 namespace hlocheck::xla {
 namespace {
 
 using Dump = Request::Dump;
+using Steps = absl::Span<const DumpedStep>;
 
-// The part at fault, when a compilation with every pass dumped has failed.
-std::string FailedPart(const Reply& reply, const ParseLimits& limits) {
-  if (reply.steps.empty()) return kImport;
-  if (reply.failure->stage != "passes") return kCodegen;
-  const std::string& running = reply.steps.back().next_pass;
-  if (!running.empty() && running != "pipeline-end" &&
+// What a finding calls the module that a step left.
+constexpr char kAfter[] = "after.hlo";
+
+// The part at fault, and how many of the dumped steps came before it.
+struct Culprit {
+  std::string part;
+  size_t steps_before = 0;
+};
+
+// `reply` is of a compilation that failed, with every pass dumped.
+Culprit CulpritOf(const Reply& reply, const ParseLimits& limits) {
+  const Steps steps = reply.steps;
+  if (steps.empty()) return {kImport};
+  if (reply.failure->stage != "passes") return {kCodegen, steps.size()};
+  const std::string& running = steps.back().name.next_pass;
+  if (!running.empty() && running != kPipelineEnd &&
       !absl::StrContains(reply.failure->error, "hlo verifier"))
-    return running;
+    return {running, steps.size()};
   // Not every pass is followed by the verifier, so the last change of a valid
   // module is blamed.
-  auto step = reply.steps.end() - 1;
-  while (step != reply.steps.begin() &&
-         (step->text == step[-1].text ||
-          !Snapshot::Read(step[-1].text, "before", limits).validity.ok()))
-    --step;
-  return step->pass;
+  size_t k = steps.size() - 1;
+  while (k > 0 && (steps[k].text == steps[k - 1].text ||
+                   !ParseAndVerify(steps[k - 1].text, kAfter, limits).ok()))
+    --k;
+  return {steps[k].charged, k};
 }
 
 // Whether XLA took the module as valid, which shows in a pass that has run.
 bool WasImported(const Reply& reply) {
   return std::ranges::any_of(reply.steps, [](const DumpedStep& step) {
-    return step.pass != kImport && step.pass != "pipeline-start";
+    return step.name.is_step() && step.name.pass != kPipelineStart;
   });
 }
 
 class Compilation {
  public:
-  Compilation(Worker& worker, const Pipeline& pipeline,
-              std::shared_ptr<const Module> module, const Step& step,
-              const CheckOptions& options)
+  Compilation(Worker& worker, const CompilationPlan& plan,
+              std::shared_ptr<const Module> module, Driver& driver)
       : worker_(worker),
-        pipeline_(pipeline),
-        step_(step),
-        thorough_(options.thorough),
-        options_(options.oracle),
-        input_(Snapshot::Of(Flatten(std::move(module)))) {
-    input_.text = PrintModule(*input_.written);
-    for (Arguments& given : options_.given) given = LeavesOf(given);
-  }
+        plan_(plan),
+        driver_(driver),
+        input_(Flatten(std::move(module))),
+        text_(PrintModule(*input_)) {}
 
-  absl::StatusOr<std::vector<StepResult>> Run() && {
-    RETURN_IF_ERROR(step_.focus.empty() ? CheckAll() : CheckFocus());
-    return std::move(results_);
+  absl::Status Run() {
+    driver_.Announce(kWhole);
+    if (std::optional<NotJudged> refusal = WhyXlaCannotTake(*input_)) {
+      Yield(kWhole, *std::move(refusal));
+      return absl::OkStatus();
+    }
+    return plan_.only.empty() ? RunAll() : RunOnly();
   }
 
  private:
   bool Judges(std::string_view part) const {
-    if (!step_.focus.empty()) return part == step_.focus;
-    return absl::c_linear_search(pipeline_.judged, part);
+    if (!plan_.only.empty()) return part == plan_.only;
+    // The list has only the passes that a small module meets.
+    return IsPlanned(part) || (IsPlanned(kImport) && IsPlanned(kCodegen));
+  }
+  bool IsPlanned(std::string_view part) const {
+    return absl::c_linear_search(plan_.judged, part);
   }
 
-  absl::Status CheckAll() {
+  absl::Status RunAll() {
     // With neither end judged, the two say nothing of what lies between.
-    const bool in_steps = thorough_ || (Judges(kCodegen) && !Judges(kImport));
+    const bool in_steps =
+        driver_.options().thorough || (Judges(kCodegen) && !Judges(kImport));
+    if (in_steps && Judges(kCodegen)) PlanCode();
     ASSIGN_OR_RETURN(Reply reply,
-                     Compile(in_steps ? Dump::kChanges : Dump::kNothing,
-                             in_steps && Judges(kCodegen)));
-    if (reply.failure) return ExplainFailure(in_steps && Judges(kCodegen));
+                     Compile(in_steps ? Dump::kChanges : Dump::kNothing));
+    if (reply.failure) return ExplainFailure(in_steps);
 
     StepResult whole =
-        Auditor(input_, options_).Judge(Read(reply.last, "last"));
-    if (whole.is_finding() && whole.judgement.difference)
-      options_.given.push_back(whole.judgement.difference->witness);
-    if (!in_steps && whole.is_finding()) {
-      ASSIGN_OR_RETURN(reply, Compile(Dump::kChanges, /*with_code=*/false));
-    }
-    const Verdict worst = JudgeSteps(reply);
-    if (whole.is_finding() && !reply.steps.empty() &&
-        worst < Verdict::kUnspecified && !IsFinding(worst, options_.allowed)) {
-      // Whatever later passes made of a harmless difference is harmless too.
-      whole.judgement = {.verdict = std::max(worst, Verdict::kRounding),
-                         .inputs = whole.judgement.inputs,
-                         .set_aside = whole.judgement.set_aside};
-    }
-    if (!whole.is_finding() || !IsFinding(worst, options_.allowed))
-      Add("", std::move(whole));
-    if (!reply.results.empty()) JudgeTheCode(reply);
-    if (!reply.steps.empty()) AddIdlePasses();
-    return absl::OkStatus();
-  }
-
-  absl::Status CheckFocus() {
-    const bool with_code = step_.focus == kCodegen;
-    ASSIGN_OR_RETURN(
-        const Reply reply,
-        Compile(with_code ? Dump::kNothing : Dump::kChanges, with_code));
-    if (reply.failure) return ExplainFailure(with_code);
-    if (!reply.results.empty()) JudgeTheCode(reply);
-    for (size_t i = 0; i < reply.steps.size(); ++i) {
-      const DumpedStep& after = reply.steps[i];
-      if (after.pass != step_.focus) continue;
-      Snapshot before =
-          i == 0 ? input_ : Read(reply.steps[i - 1].text, "before");
-      if (before.validity.ok()) {
-        Add(after.pass, Auditor(std::move(before), options_)
-                            .Judge(Read(after.text, "after")));
+        driver_.Judge(Complete(Series().Next(kWhole, reply.last, kAfter)));
+    if (whole.is_finding()) {
+      if (whole.judgement.difference && !whole.judgement.region)
+        driver_.AlsoTry(whole.judgement.difference->witness);
+      if (!in_steps) {
+        ASSIGN_OR_RETURN(reply, Compile(Dump::kChanges));
       }
     }
+    const Verdict worst = YieldPasses(reply.steps);
+    // Either a part is to blame, or later passes have only enlarged a harmless
+    // difference. Its own steps then speak for the compilation.
+    const bool parts_account_for_it =
+        !reply.steps.empty() &&
+        (worst < Verdict::kUnspecified || IsFinding(worst, whole.allowed));
+    if (!whole.is_finding() || !parts_account_for_it)
+      driver_.Report(std::move(whole));
+    YieldCode(reply);
+    if (!reply.steps.empty()) YieldIdlePasses();
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Reply> Compile(Dump dump, bool with_code) {
-    Request request = {.module = input_.text,
-                       .dump = dump,
-                       .disabled_passes = pipeline_.disabled,
-                       .seconds = step_.command_limits.seconds};
-    if (with_code && input_.unknowns.empty()) {
-      code_inputs_ = InputsForCode(*input_.written, options_);
-      request.inputs.emplace();
-      for (const Arguments& input : code_inputs_)
-        request.inputs->push_back(ToBuffers(input));
+  absl::Status RunOnly() {
+    if (plan_.only == kCodegen) PlanCode();
+    ASSIGN_OR_RETURN(const Reply reply,
+                     Compile(code_ ? Dump::kNothing : Dump::kChanges));
+    if (reply.failure) return ExplainFailure(/*in_steps=*/false);
+    YieldCode(reply);
+    for (size_t i = 0; i < reply.steps.size(); ++i) {
+      if (reply.steps[i].charged != plan_.only) continue;
+      ModuleSeries series = Series();
+      if (i > 0) series.Next("", reply.steps[i - 1].text, kAfter);
+      driver_.Take(
+          Complete(series.Next(plan_.only, reply.steps[i].text, kAfter)));
     }
-    return worker_.Compile(request);
+    return absl::OkStatus();
   }
 
-  Snapshot Read(std::string text, std::string_view name) const {
-    return Snapshot::Read(std::move(text), name, step_.parse_limits);
+  void PlanCode() { code_ = PlanRuns(*input_, driver_.options().oracle); }
+
+  absl::StatusOr<Reply> Compile(Dump dump) {
+    Request request = {.module = text_,
+                       .dump = dump,
+                       .disabled_passes = plan_.disabled,
+                       .seconds = plan_.seconds};
+    if (code_ && code_->ok()) {
+      request.inputs.emplace();
+      for (const Executed::Run& run : (*code_)->runs)
+        request.inputs->push_back(ToBuffers(run.input));
+    }
+    ASSIGN_OR_RETURN(Reply reply, worker_.Compile(request));
+    if (!reply.steps.empty()) reply.steps.front().charged = kImport;
+    return reply;
   }
+
+  ModuleSeries Series() const { return {input_, text_, plan_.parse_limits}; }
 
   // Returns the worst verdict, even of a pass that was not asked about.
-  Verdict JudgeSteps(Reply& reply) {
-    Auditor auditor(input_, options_);
+  Verdict YieldPasses(Steps steps) {
+    ModuleSeries series = Series();
     Verdict worst = Verdict::kIdentical;
-    for (DumpedStep& step : reply.steps) {
-      if (step.text == auditor.latest().text) continue;
-      StepResult result = auditor.Judge(Read(std::move(step.text), "after"));
+    for (const DumpedStep& dumped : steps) {
+      Step step = series.Next(dumped.charged, dumped.text, kAfter);
+      if (std::holds_alternative<Unchanged>(step.outcome)) continue;
+      driver_.Announce(step.pass);
+      StepResult result = driver_.Judge(Complete(std::move(step)));
       worst = std::max(worst, result.judgement.verdict);
-      // The list has only the passes that a small module meets.
-      if (Judges(step.pass) || (Judges(kImport) && Judges(kCodegen)))
-        Add(step.pass, std::move(result));
+      if (!Judges(dumped.charged)) continue;
+      reported_.insert(dumped.charged);
+      driver_.Report(std::move(result));
     }
     return worst;
   }
 
-  void JudgeTheCode(const Reply& reply) {
-    const Snapshot last = Read(reply.last, "last");
-    if (last.validity.ok())
-      Add(kCodegen,
-          JudgeCode(last.written, code_inputs_, reply.results, options_));
+  void YieldCode(const Reply& reply) {
+    if (!code_) return;
+    driver_.Announce(kCodegen);
+    if (!code_->ok()) return SkipCode(code_->status().message());
+    absl::StatusOr<std::shared_ptr<const Module>> last =
+        ParseAndVerify(reply.last, kAfter, plan_.parse_limits);
+    if (!last.ok()) return SkipCode("XLA's last module is not valid");
+    Outcome outcome = WithResults(**std::move(code_), reply.results, **last);
+    driver_.Take(Complete(
+        {.pass = kCodegen, .before = *last, .outcome = std::move(outcome)}));
   }
 
-  // Compiles again, so slowly that the last file dumped shows where it fails.
-  absl::Status ExplainFailure(bool with_code) {
-    ASSIGN_OR_RETURN(const Reply reply, Compile(Dump::kEveryPass, with_code));
-    StepResult result = {.before = input_.written, .allowed = options_.allowed};
-    std::string part;
-    if (reply.failure) {
-      result.output = {.failure = Classify(*reply.failure, WasImported(reply)),
-                       .standard_error = reply.failure->error.empty()
-                                             ? reply.failure->printed
-                                             : reply.failure->error};
-      if (result.output.failure->verdict == Verdict::kCrash)
-        part = FailedPart(reply, step_.parse_limits);
-    } else {
-      result.output.failure = {.verdict = Verdict::kInconclusive,
-                               .reason = "XLA failed once, but not again",
-                               .obstacle = "a failure did not repeat"};
-    }
-    result.judgement = AsJudgement(*result.output.failure);
-    Add(part, std::move(result));
-    return absl::OkStatus();
+  void SkipCode(std::string_view why) {
+    Yield(kCodegen, NotJudged{absl::StrCat("the code was not judged: ", why),
+                              "the code was not run"});
   }
 
   // XLA dumps no pass that changes nothing.
-  void AddIdlePasses() {
-    for (const std::string& part : pipeline_.judged) {
-      if (part != kCodegen &&
-          std::ranges::count(results_, part, &StepResult::part) == 0)
-        Add(part, {});
+  void YieldIdlePasses() {
+    for (const std::string& part : plan_.judged) {
+      if (part != kCodegen && !reported_.contains(part))
+        Yield(part, Unchanged());
     }
   }
 
-  void Add(std::string part, StepResult result) {
-    result.step = &step_;
-    result.part = std::move(part);
-    result.compiled = input_.written;
-    results_.push_back(std::move(result));
+  // Compiles again, so slowly that the last file dumped shows where it fails.
+  // With `in_steps`, the passes that ran before that are judged too.
+  absl::Status ExplainFailure(bool in_steps) {
+    ASSIGN_OR_RETURN(const Reply reply, Compile(Dump::kEveryPass));
+    if (!reply.failure) {
+      Yield(kWhole, NotJudged{"XLA failed once, but not again",
+                              "a failure did not repeat"});
+      return absl::OkStatus();
+    }
+    const Failure& failure = *reply.failure;
+    const Culprit culprit = CulpritOf(reply, plan_.parse_limits);
+    if (in_steps && WasImported(reply))
+      YieldPasses(Steps(reply.steps).first(culprit.steps_before));
+    Outcome outcome = Classify(failure, WasImported(reply), *input_);
+    const bool is_crash = std::holds_alternative<Crashed>(outcome);
+    driver_.Take(Complete(
+        {.pass = is_crash || culprit.part == kCodegen ? culprit.part : kWhole,
+         .before = input_,
+         .outcome = std::move(outcome),
+         .standard_error =
+             failure.error.empty() ? failure.printed : failure.error}));
+    return absl::OkStatus();
+  }
+
+  void Yield(std::string part, Outcome outcome) {
+    driver_.Take(Complete({.pass = std::move(part),
+                           .before = input_,
+                           .outcome = std::move(outcome)}));
+  }
+
+  Step Complete(Step step) const {
+    step.origin = plan_.origin;
+    step.compiled = input_;
+    return step;
   }
 
   Worker& worker_;
-  const Pipeline& pipeline_;
-  const Step& step_;
-  const bool thorough_;
-  OracleOptions options_;
-  Snapshot input_;
-  std::vector<Arguments> code_inputs_;
-  std::vector<StepResult> results_;
+  const CompilationPlan& plan_;
+  Driver& driver_;
+  const std::shared_ptr<const Module> input_;
+  const std::string text_;
+  // Nothing, unless the code is to be judged.
+  std::optional<absl::StatusOr<Executed>> code_;
+  std::set<std::string> reported_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::vector<StepResult>> CheckCompilation(
-    Worker& worker, const Pipeline& pipeline,
-    std::shared_ptr<const Module> module, const Step& step,
-    const CheckOptions& options) {
-  return Compilation(worker, pipeline, std::move(module), step, options).Run();
+absl::Status Compile(Worker& worker, const CompilationPlan& plan,
+                     std::shared_ptr<const Module> module, Driver& driver) {
+  return Compilation(worker, plan, std::move(module), driver).Run();
 }
 
 }  // namespace hlocheck::xla

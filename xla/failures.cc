@@ -1,14 +1,18 @@
 #include "xla/failures.h"
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "check/words.h"
+#include "hlo/module.h"
 
 namespace hlocheck::xla {
 namespace {
@@ -43,25 +47,81 @@ bool Declines(std::string_view message) {
   });
 }
 
-StepFailure Declined(const std::string& message) {
-  return {.verdict = Verdict::kInconclusive,
-          .reason = "XLA declined the module: " + message,
-          .obstacle = "declined: " + GistOf(message, Ops::kKept)};
+NotJudged Declined(const std::string& message) {
+  return {"XLA declined the module: " + message,
+          "declined: " + GistOf(message, Ops::kKept)};
+}
+
+const Instruction* Find(const Module& module,
+                        bool (*wanted)(const Instruction&)) {
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* instruction : computation->instructions()) {
+      if (wanted(*instruction)) return instruction;
+    }
+  }
+  return nullptr;
+}
+
+// XLA's passes expect any call of a library, but a callback needs the Python
+// process that lowered it.
+bool IsUnexpected(const Instruction& instruction) {
+  if (instruction.opcode() != Opcode::kCustomCall)
+    return !Accepts(instruction.opcode());
+  return absl::StrContains(instruction.attributes().custom_call_target,
+                           "callback");
 }
 
 }  // namespace
 
-StepFailure Classify(const Failure& failure, bool was_imported) {
-  if (failure.death.empty()) {
-    const std::string message = FirstLine(failure.error);
-    if (!was_imported || Declines(failure.error)) return Declined(message);
-    return {Verdict::kCrash, "XLA failed: " + message};
-  }
-  const std::string words = LastWords(failure.printed);
-  if (Declines(words)) return Declined(words);
-  return {Verdict::kCrash,
-          absl::StrCat(failure.stage == "run" ? "the code " : "XLA ",
-                       failure.death, words.empty() ? "" : ": ", words)};
+std::optional<NotJudged> WhyXlaCannotTake(const Module& input) {
+  const bool is_scheduled = input.header.attributes.is_scheduled;
+  const Instruction* bitcast = Find(input, [](const Instruction& instruction) {
+    return instruction.opcode() == Opcode::kBitcast;
+  });
+  if (!is_scheduled && bitcast == nullptr) return std::nullopt;
+  return NotJudged{
+      absl::StrCat(
+          "XLA takes no module that ",
+          is_scheduled ? "is already optimised"
+                       : "has a bitcast, as " + bitcast->name() + " is",
+          "; give it the one from before its passes, or audit its dump"),
+      "declined: an optimised module"};
+}
+
+Outcome Classify(const Failure& failure, bool was_imported,
+                 const Module& input) {
+  const bool died = !failure.death.empty();
+  const std::string words =
+      died ? LastWords(failure.printed) : FirstLine(failure.error);
+  if (died ? Declines(words) : !was_imported || Declines(failure.error))
+    return Declined(words);
+  std::string reason =
+      died ? absl::StrCat(failure.stage == "run" ? "the code " : "XLA ",
+                          failure.death, words.empty() ? "" : ": ", words)
+           : "XLA failed: " + words;
+  const Instruction* unexpected = Find(input, IsUnexpected);
+  if (unexpected == nullptr) return Crashed{std::move(reason)};
+  return NotJudged{
+      absl::StrCat("XLA cannot be given a ", Name(unexpected->opcode()),
+                   " such as ", unexpected->name(), " from outside: ", reason),
+      absl::StrCat("declined: ", Name(unexpected->opcode()))};
+}
+
+bool Accepts(Opcode opcode) {
+  using enum Opcode;
+  // Its import lacks tuple-select and the last two. It makes the rest itself,
+  // and its early passes do not expect them.
+  constexpr Opcode kDeclined[] = {
+      kCustomCall, kTupleSelect, kBitcast,   kFusion, kCopyStart, kCopyDone,
+      kAsyncStart, kAsyncUpdate, kAsyncDone, kMulhi,  kScaledDot};
+  return !absl::c_linear_search(kDeclined, opcode);
+}
+
+bool Accepts(ElementType type) {
+  using enum ElementType;
+  // Its import makes pred of the first two.
+  constexpr ElementType kDeclined[] = {kS1, kU1, kF6E2M3FN, kF6E3M2FN};
+  return !absl::c_linear_search(kDeclined, type);
 }
 
 }  // namespace hlocheck::xla

@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <string_view>
@@ -13,6 +14,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "audit/dump_names.h"
 #include "base/files.h"
 #include "base/status_macros.h"
 #include "nlohmann/json.hpp"
@@ -116,6 +118,25 @@ std::string Encode(const Request& request) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+std::vector<DumpedStep> StepsOf(const Json& files) {
+  std::vector<DumpedStep> steps;
+  for (const auto& [stem, text] : files.items()) {
+    std::optional<DumpName> name = ParseDumpName(stem);
+    if (name && name->step != DumpName::kLast)
+      steps.push_back({.name = *std::move(name), .text = text});
+  }
+  std::ranges::sort(steps, {},
+                    [](const DumpedStep& step) { return step.name.step; });
+  std::vector<DumpName> names;
+  names.reserve(steps.size());
+  for (const DumpedStep& step : steps) names.push_back(step.name);
+  std::vector<std::string> charged =
+      PassesToCharge(names, /*is_filtered=*/false);
+  for (size_t i = 0; i < steps.size(); ++i)
+    steps[i].charged = std::move(charged[i]);
+  return steps;
+}
+
 // Throws if it is no reply.
 Reply Decode(const std::string& line) {
   const Json json = Json::parse(line);
@@ -125,10 +146,7 @@ Reply Decode(const std::string& line) {
     for (std::string& bytes : result)
       absl::Base64Unescape(std::exchange(bytes, ""), &bytes);
   }
-  for (const Json& step : json.at("steps")) {
-    reply.steps.push_back({step.at("pipeline"), step.at("pass"),
-                           step.at("next"), step.at("text")});
-  }
+  reply.steps = StepsOf(json.at("files"));
   if (json.contains("stage")) {
     reply.failure = {json.at("stage"), json.value("error", ""),
                      json.value("death", ""), json.at("printed")};
@@ -170,6 +188,7 @@ struct Worker::State {
   Socket connection;
   pid_t connected_in = -1;
   std::string version;
+  std::string flags;
 };
 
 Worker::Worker() : state_(std::make_unique<State>()) {}
@@ -202,10 +221,12 @@ absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(
                   /*allow_exceptions=*/false);
   if (!greeting.is_object()) return unfit(LastLineOf(state.printed));
   state.version = greeting.value("version", "");
+  state.flags = greeting.value("flags", "");
   return worker;
 }
 
 const std::string& Worker::version() const { return state_->version; }
+const std::string& Worker::flags() const { return state_->flags; }
 
 absl::StatusOr<Reply> Worker::Compile(const Request& request) {
   RETURN_IF_ERROR(state_->Connect());

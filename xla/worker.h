@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "audit/dump_names.h"
 
 namespace hlocheck::xla {
 
@@ -27,11 +28,11 @@ struct Request {
   double seconds = 60;
 };
 
-// The module after a pass. The first is that of `import`.
+// The module before the first pass, or after one.
 struct DumpedStep {
-  std::string pipeline;
-  std::string pass;
-  std::string next_pass;
+  DumpName name;
+  // As PassesToCharge gives it.
+  std::string charged;
   std::string text;
 };
 
@@ -65,6 +66,8 @@ class Worker {
 
   // Of jaxlib.
   const std::string& version() const;
+  // XLA_FLAGS as XLA gets them: without those that say what to dump.
+  const std::string& flags() const;
 
   // An error is the worker's own, and not XLA's.
   absl::StatusOr<Reply> Compile(const Request& request);

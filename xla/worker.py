@@ -38,11 +38,12 @@ from jaxlib import _jax, version, xla_client
 
 Json = dict[str, Any]
 
-STEP_FILE = re.compile(r"\.\d{4,}\.([^.]+)\.after_([^.]+)(?:\.before_([^.]+))?\.txt$")
+# One flag of XLA_FLAGS, whose value may be quoted.
+FLAG = re.compile(r"""-[\w-]+(?:=(?:"(?:\\.|[^"])*"|'[^']*'|\S*))?""")
 PRINTED_KEPT = 16 << 10
 
 
-class Desk:
+class Scratch:
     """What a compilation leaves where it outlasts a crash."""
 
     def __init__(self, folder: Path) -> None:
@@ -60,26 +61,13 @@ class Desk:
     def enter(self, stage: str) -> None:
         self.stage.value = stage.encode()
 
-    def steps(self) -> list[Json]:
-        steps = [
-            {"pipeline": "", "pass": "import", "next": "", "text": file.read_text()}
-            for file in self.dump.glob("*.before_optimizations.txt")
-        ]
-        for file in sorted(self.dump.iterdir()):
-            if name := STEP_FILE.search(file.name):
-                pipeline, done, following = name.groups("")
-                if not following:  # A phase within one pass.
-                    pipeline, done = "", pipeline
-                elif done == "pipeline-start" and pipeline.endswith("after_scheduling"):
-                    done = "scheduler"  # It has no file of its own.
-                text = file.read_text()
-                steps.append({"pipeline": pipeline, "pass": done, "next": following, "text": text})
-        return steps
+    def files(self) -> dict[str, str]:
+        return {file.stem: file.read_text(errors="replace") for file in self.dump.glob("*.txt")}
 
     def failure(self, **how: str) -> Json:
         printed = os.pread(self.printed, PRINTED_KEPT, 0).decode(errors="replace")
         stage = self.stage.value.decode()
-        return {"stage": stage, "printed": printed, "steps": self.steps(), **how}
+        return {"stage": stage, "printed": printed, "files": self.files(), **how}
 
 
 def to_text(module: _hlo.HloModule) -> str:
@@ -90,8 +78,8 @@ def to_text(module: _hlo.HloModule) -> str:
 
 
 class Compiler:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, scratch: Scratch) -> None:
+        self.scratch = scratch
         self.device = jax.devices("cpu")[0]
         self.wants_code = False
         self.optimised: bytes | None = None
@@ -103,12 +91,12 @@ class Compiler:
         self.optimised = proto
         if not self.wants_code:
             raise InterruptedError  # The only way to stop before code generation.
-        self.desk.enter("codegen")
+        self.scratch.enter("codegen")
 
     def options(self, request: Json) -> xla_client.CompileOptions:
         flags: Json = {"xla_disable_hlo_passes": ",".join(request["disabled"])}
         if request["dump"]:
-            flags["xla_dump_to"] = str(self.desk.dump)
+            flags["xla_dump_to"] = str(self.scratch.dump)
             flags["xla_dump_hlo_pass_re"] = request["dump"]
             flags["xla_dump_large_constants"] = True
         options = xla_client.CompileOptions()
@@ -129,10 +117,12 @@ class Compiler:
     def compile(self, request: Json) -> Json:
         self.wants_code = "inputs" in request
         self.optimised = None
-        self.desk.enter("import")
-        proto = _hlo.hlo_module_from_text(request["module"]).as_serialized_hlo_module_proto()
+        self.scratch.enter("import")
+        # XLA writes no dump file whose name would be too long.
+        text = re.sub(r"\A(HloModule [^\s,]{40})[^\s,]+", r"\1", request["module"])
+        proto = _hlo.hlo_module_from_text(text).as_serialized_hlo_module_proto()
         stablehlo = _jax.mlir.hlo_to_stablehlo(proto)
-        self.desk.enter("passes")
+        self.scratch.enter("passes")
         try:
             code = self.device.client.compile_and_load(
                 stablehlo, [self.device], self.options(request)
@@ -141,11 +131,11 @@ class Compiler:
             if self.wants_code or self.optimised is None:
                 raise
             last = _hlo.HloModule.from_serialized_hlo_module_proto(self.optimised)
-            return {"steps": self.desk.steps(), "last": to_text(last)}
-        self.desk.enter("run")
+            return {"files": self.scratch.files(), "last": to_text(last)}
+        self.scratch.enter("run")
         shapes = _hlo.XlaComputation(proto).program_shape().parameter_shapes()
         return {
-            "steps": self.desk.steps(),
+            "files": self.scratch.files(),
             "last": to_text(code.hlo_modules()[0]),
             "results": [self.run(code, shapes, data) for data in request["inputs"]],
         }
@@ -155,17 +145,17 @@ def send(connection: socket.socket, message: Json) -> None:
     connection.sendall(json.dumps(message).encode() + b"\n")
 
 
-def answer(connection: socket.socket, desk: Desk) -> None:
-    desk.begin()
-    compiler = Compiler(desk)
+def answer(connection: socket.socket, scratch: Scratch) -> None:
+    scratch.begin()
+    compiler = Compiler(scratch)
     for line in connection.makefile("rb"):
         request = json.loads(line)
-        desk.begin()
+        scratch.begin()
         signal.setitimer(signal.ITIMER_REAL, request["seconds"])
         try:
             reply = compiler.compile(request)
         except (RuntimeError, ValueError, TypeError) as error:
-            reply = desk.failure(error=str(error))
+            reply = scratch.failure(error=str(error))
         signal.setitimer(signal.ITIMER_REAL, 0)
         send(connection, reply)
 
@@ -174,8 +164,8 @@ def watch(connection: socket.socket) -> None:
     """Has another process answer, and speaks for it if it dies."""
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     with tempfile.TemporaryDirectory(prefix="hlocheck-") as folder:
-        desk = Desk(Path(folder))
-        child = multiprocessing.get_context("fork").Process(target=answer, args=(connection, desk))
+        scratch = Scratch(Path(folder))
+        child = multiprocessing.get_context("fork").Process(target=answer, args=(connection, scratch))
         child.start()
         events = select.poll()
         events.register(child.sentinel)
@@ -193,17 +183,26 @@ def watch(connection: socket.socket) -> None:
             death = f"was killed by signal {-status} ({signal.strsignal(-status)})"
         else:
             death = f"exited with status {status}"
-        send(connection, desk.failure(death=death))
+        send(connection, scratch.failure(death=death))
+
+
+def flags_without_dumps() -> str:
+    """XLA_FLAGS, or the file that it names, less what would change the dump that we read."""
+    text = os.environ.get("XLA_FLAGS", "").strip()
+    if text and not text.startswith("-"):
+        text = Path(text).read_text()
+    return " ".join(flag for flag in FLAG.findall(text) if not flag.startswith("--xla_dump"))
 
 
 def main() -> None:
+    os.environ["XLA_FLAGS"] = flags_without_dumps()
     # Ctrl-C is for hlocheck to act on. We end when it does.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     door = socket.socket(fileno=sys.stdin.fileno())
-    send(door, {"version": version.__version__})
+    send(door, {"version": version.__version__, "flags": os.environ["XLA_FLAGS"]})
     while descriptors := socket.recv_fds(door, 1, 1)[1]:
         with socket.socket(fileno=descriptors[0]) as connection:
             if os.fork() == 0:

@@ -1,13 +1,17 @@
 #include "xla/xla.h"
 
-#include <algorithm>
-#include <cstdlib>
+#include <map>
 #include <set>
+#include <string_view>
 #include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "audit/dump_names.h"
 #include "base/status_macros.h"
+#include "check/check.h"
+#include "check/step.h"
 #include "xla/compilation.h"
 #include "xla/worker.h"
 
@@ -31,88 +35,103 @@ absl::StatusOr<std::vector<std::string>> ListParts(Worker& worker) {
         "XLA cannot compile even the simplest module: ", failure->error,
         failure->death, "\n", failure->printed));
   }
-  std::set<std::string> seen = {"pipeline-start", kHook};
-  for (const DumpedStep& step : reply.steps) seen.insert(step.pipeline);
-  std::vector<std::string> parts;
+  std::set<std::string> seen = {kPipelineStart, kHook, ""};
+  for (const DumpedStep& step : reply.steps) seen.insert(step.name.pipeline);
+  std::vector<std::string> parts = {kImport};
   for (const DumpedStep& step : reply.steps) {
-    if (seen.insert(step.pass).second) parts.push_back(step.pass);
+    const std::string& part =
+        step.charged == kScheduler ? step.charged : step.name.pass;
+    if (seen.insert(part).second) parts.push_back(part);
   }
   parts.emplace_back(kCodegen);
   return parts;
 }
 
-Pipeline Narrow(const std::vector<std::string>& parts,
-                const std::vector<std::string>& chosen) {
+CompilationPlan Narrow(const std::vector<std::string>& parts,
+                       const std::vector<std::string>& chosen) {
   if (chosen.empty()) return {parts};
-  Pipeline pipeline;
+  CompilationPlan plan;
   const bool needs_all = absl::c_linear_search(chosen, kCodegen);
   for (const std::string& part : parts) {
     if (absl::c_linear_search(chosen, part)) {
-      pipeline.judged.push_back(part);
+      plan.judged.push_back(part);
     } else if (!needs_all) {
-      pipeline.disabled.push_back(part);
+      plan.disabled.push_back(part);
     }
   }
-  return pipeline;
+  return plan;
 }
 
-class Xla : public Compiler {
+Origin OriginOf(const Worker& worker, const XlaOptions& options) {
+  Origin origin = {
+      .kind = Origin::Kind::kCompiler,
+      .compiler = absl::StrCat(
+          "XLA CPU of jaxlib ", worker.version(),
+          worker.flags().empty() ? "" : ", XLA_FLAGS=", worker.flags()),
+      .compiler_passes = absl::StrJoin(options.chosen, ","),
+      .xla_flags = worker.flags(),
+      .flags = TimeoutFlag(options.seconds)};
+  if (!options.python.empty())
+    origin.flags.insert(origin.flags.end(), {"--python", options.python});
+  return origin;
+}
+
+class Xla : public Pipeline {
  public:
-  Xla(std::unique_ptr<Worker> worker, std::vector<std::string> chosen,
-      Pipeline pipeline)
+  Xla(std::shared_ptr<Worker> worker, XlaOptions options, CompilationPlan plan)
       : worker_(std::move(worker)),
-        chosen_(std::move(chosen)),
-        pipeline_(std::move(pipeline)) {}
-
-  std::string Description() const override {
-    const char* flags = std::getenv("XLA_FLAGS");
-    return absl::StrCat("XLA CPU of jaxlib ", worker_->version(),
-                        flags ? absl::StrCat(", XLA_FLAGS=", flags) : "");
-  }
-  const std::vector<std::string>& chosen() const override { return chosen_; }
-  const std::vector<std::string>& parts() const override {
-    return pipeline_.judged;
+        options_(std::move(options)),
+        plan_(std::move(plan)) {
+    plan_.seconds = options_.seconds;
+    plan_.parse_limits = options_.parse_limits;
+    plan_.origin = std::make_shared<Origin>(OriginOf(*worker_, options_));
   }
 
-  absl::StatusOr<std::vector<StepResult>> Check(
-      std::shared_ptr<const Module> module, const Step& step,
-      const CheckOptions& options) const override {
-    return CheckCompilation(*worker_, pipeline_, std::move(module), step,
-                            options);
+  absl::Status Run(std::shared_ptr<const Module> module,
+                   Driver& driver) const override {
+    return Compile(*worker_, plan_, std::move(module), driver);
+  }
+
+  const Origin& origin() const override { return *plan_.origin; }
+
+  std::vector<PlannedPass> Passes() const override {
+    std::vector<PlannedPass> passes = {{kWhole}};
+    for (const std::string& part : plan_.judged) passes.push_back({part});
+    return passes;
+  }
+
+  std::map<std::string, std::string> Settings() const override {
+    return {{"--xla", origin().compiler},
+            {"--passes", origin().compiler_passes}};
+  }
+
+  std::shared_ptr<const Pipeline> Only(std::string_view pass) const override {
+    CompilationPlan plan = plan_;
+    plan.only = pass == kWhole ? "" : pass;
+    return std::make_shared<Xla>(worker_, options_, std::move(plan));
+  }
+
+  std::shared_ptr<const Pipeline> Guarded(double seconds) const override {
+    XlaOptions options = options_;
+    options.seconds = seconds;
+    return std::make_shared<Xla>(worker_, std::move(options), plan_);
   }
 
  private:
-  std::unique_ptr<Worker> worker_;
-  std::vector<std::string> chosen_;
-  Pipeline pipeline_;
+  std::shared_ptr<Worker> worker_;
+  XlaOptions options_;
+  CompilationPlan plan_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const Compiler>> StartXla(
-    const std::string& python, const std::vector<std::string>& chosen,
-    std::vector<std::string>& all_parts) {
-  ASSIGN_OR_RETURN(std::unique_ptr<Worker> worker, Worker::Start(python));
+absl::StatusOr<std::shared_ptr<const Pipeline>> StartXla(
+    const XlaOptions& options, std::vector<std::string>& all_parts) {
+  ASSIGN_OR_RETURN(std::unique_ptr<Worker> worker,
+                   Worker::Start(options.python));
   ASSIGN_OR_RETURN(all_parts, ListParts(*worker));
-  return std::make_shared<Xla>(std::move(worker), chosen,
-                               Narrow(all_parts, chosen));
-}
-
-bool Accepts(Opcode opcode) {
-  using enum Opcode;
-  // Its import lacks tuple-select and the last two. It makes the rest itself,
-  // and its early passes do not expect them.
-  constexpr Opcode kDeclined[] = {
-      kCustomCall, kTupleSelect, kBitcast,   kFusion, kCopyStart, kCopyDone,
-      kAsyncStart, kAsyncUpdate, kAsyncDone, kMulhi,  kScaledDot};
-  return !absl::c_linear_search(kDeclined, opcode);
-}
-
-bool Accepts(ElementType type) {
-  using enum ElementType;
-  // Its import makes pred of the first two.
-  constexpr ElementType kDeclined[] = {kS1, kU1, kF6E2M3FN, kF6E3M2FN};
-  return !absl::c_linear_search(kDeclined, type);
+  return std::make_shared<Xla>(std::move(worker), options,
+                               Narrow(all_parts, options.chosen));
 }
 
 }  // namespace hlocheck::xla

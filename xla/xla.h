@@ -1,4 +1,4 @@
-// XLA's CPU compiler, from jaxlib, as a step. See docs/xla.md.
+// XLA's CPU compiler, from jaxlib, as a pipeline. See docs/xla.md.
 #ifndef HLOCHECK_XLA_XLA_H_
 #define HLOCHECK_XLA_XLA_H_
 
@@ -7,22 +7,26 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "check/compiler.h"
-#include "hlo/element_type.h"
-#include "hlo/opcode.h"
+#include "check/command.h"
+#include "check/pipeline.h"
+#include "hlo/text/parse_limits.h"
 
 namespace hlocheck::xla {
 
-// `python` is as for Worker::Start. If `chosen` names parts, the other passes
-// are switched off; or, if it names `codegen`, which needs them, not judged.
-// Sets `all_parts` to those that could have been chosen.
-absl::StatusOr<std::shared_ptr<const Compiler>> StartXla(
-    const std::string& python, const std::vector<std::string>& chosen,
-    std::vector<std::string>& all_parts);
+struct XlaOptions {
+  // As for Worker::Start.
+  std::string python;
+  // If it names parts, the other passes are switched off; or, if it names
+  // `codegen`, which needs them, not judged.
+  std::vector<std::string> chosen;
+  // For one compilation.
+  double seconds = CommandLimits().seconds;
+  ParseLimits parse_limits;
+};
 
-// Whether XLA's CPU compiler takes it in a module that comes from outside.
-bool Accepts(Opcode opcode);
-bool Accepts(ElementType type);
+// Sets `all_parts` to those that could have been chosen.
+absl::StatusOr<std::shared_ptr<const Pipeline>> StartXla(
+    const XlaOptions& options, std::vector<std::string>& all_parts);
 
 }  // namespace hlocheck::xla
 

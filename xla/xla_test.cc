@@ -4,6 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "check/blame.h"
+#include "check/check.h"
+#include "check/step.h"
+#include "finding/folder.h"
+#include "finding/replay.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "hlo/testing/parse.h"
@@ -18,7 +24,6 @@ namespace hlocheck::xla {
 namespace {
 
 using enum Verdict;
-using ::testing::SizeIs;
 
 TEST(FlattenTest, KeepsTheOrderOfLeaves) {
   const std::shared_ptr<const Module> nested = MustParse(R"(ENTRY e {
@@ -40,27 +45,37 @@ TEST(FlattenTest, UnwrapsALoneLeafEvenOfAParameter) {
   EXPECT_EQ(flat->entry()->root()->shape().ToString(), "f32[2]");
 }
 
-Verdict VerdictOnCode(double argument, double returned) {
+StepResult JudgeCode(double argument, double returned) {
   const std::shared_ptr<const Module> module =
       MustParse("ENTRY e { x = f32[] parameter(0) ROOT r = tanh(x) }");
   const auto scalar = [](double x) {
     return Arguments{Literal::Scalar(ElementType::kF32, x)};
   };
-  return JudgeCode(module, {scalar(argument)}, {ToBuffers(scalar(returned))},
-                   {})
-      .judgement.verdict;
+  const Executed planned =
+      PlanRuns(*module, {.inputs = 0, .given = {scalar(argument)}}).value();
+  return Driver({}, nullptr)
+      .Judge({.before = module,
+              .outcome = WithResults(planned, {ToBuffers(scalar(returned))},
+                                     *module)});
 }
 
 TEST(CodegenTest, TellsALibrarysRoundingFromAFault) {
   const double right = std::tanh(0.5);
-  EXPECT_EQ(VerdictOnCode(0.5, right), kIdentical);
-  EXPECT_EQ(VerdictOnCode(0.5, right * (1 + 3e-7)), kRounding);
-  EXPECT_EQ(VerdictOnCode(0.5, right * 1.001), kMiscompile);
+  EXPECT_EQ(JudgeCode(0.5, right).judgement.verdict, kIdentical);
+  EXPECT_EQ(JudgeCode(0.5, right * (1 + 3e-7)).judgement.verdict, kRounding);
+  EXPECT_EQ(JudgeCode(0.5, right * 1.001).judgement.verdict, kMiscompile);
+  EXPECT_EQ(JudgeCode(0.5, NAN).judgement.verdict, kMiscompile);
 }
 
-TEST(CodegenTest, ExcusesANanOnlyOnAnExtremeInput) {
-  EXPECT_EQ(VerdictOnCode(0.5, NAN), kMiscompile);
-  EXPECT_EQ(VerdictOnCode(1e30, NAN), kSpecialValues);
+TEST(CodegenTest, FindingKeepsTheResultAsAnArray) {
+  const SavedFinding saved = SaveFinding(MakeFinding(JudgeCode(0.5, 3), {}),
+                                         testing::TempDir(), "code");
+  const Finding finding = ReadFinding(saved.folder).value();
+  EXPECT_EQ(finding.observed,
+            std::vector{Literal::Scalar(ElementType::kF32, 3)});
+  EXPECT_EQ(
+      ReplayCommand(finding, ""),
+      "hlocheck explain before.hlo --args witness.npz --observed observed.npz");
 }
 
 TEST(CodegenTest, RunsNoInputOnWhichALoopDoesNotEnd) {
@@ -69,34 +84,59 @@ TEST(CodegenTest, RunsNoInputOnWhichALoopDoesNotEnd) {
     body { ROOT p = pred[] parameter(0) }
     ENTRY e { p = pred[] parameter(0)
               ROOT w = pred[] while(p), condition=same, body=body })");
-  const Literal no = Literal::Scalar(ElementType::kPred, 0);
-  const std::vector<Arguments> inputs = InputsForCode(
-      *module, {.inputs = 0,
-                .given = {{Literal::Scalar(ElementType::kPred, 1)}, {no}},
-                .interpreter = {.limits = {.max_loop_trips = 10}}});
-  ASSERT_THAT(inputs, SizeIs(1));
-  EXPECT_EQ(inputs[0][0], no);
+  OracleOptions options = {.interpreter = {.limits = {.max_loop_trips = 10}}};
+  const Executed planned = PlanRuns(*module, options).value();
+  for (const Executed::Run& run : planned.runs)
+    EXPECT_EQ(run.input[0].GetInt(0), 0);
+
+  // Generated inputs do not stand in for the user's.
+  options.given = {{Literal::Scalar(ElementType::kPred, 1)}};
+  EXPECT_FALSE(PlanRuns(*module, options).ok());
+}
+
+Outcome OutcomeOf(const Failure& failure, bool was_imported,
+                  std::string_view root = "negate(x)") {
+  return Classify(
+      failure, was_imported,
+      *MustParse(absl::StrCat(
+          "ENTRY e { x = f32[] parameter(0)\nROOT r = f32[] ", root, " }")));
 }
 
 TEST(FailuresTest, CountsWhatIsDeclinedByAReasonWithoutNamesOrShapes) {
-  const StepFailure failure = Classify(
+  const Outcome outcome = OutcomeOf(
       {.error = "UNIMPLEMENTED: fft of f16[3] is not there: %fft.12\nmore"},
       /*was_imported=*/true);
-  EXPECT_EQ(failure.verdict, kInconclusive);
-  EXPECT_EQ(failure.obstacle, "declined: UNIMPLEMENTED fft of is not there");
+  EXPECT_EQ(std::get<NotJudged>(outcome).cause,
+            "declined: UNIMPLEMENTED fft of is not there");
 }
 
 TEST(FailuresTest, AnErrorIsACrashOnceXlaHasAcceptedTheModule) {
   const Failure error = {.error = "INTERNAL: shapes differ"};
-  EXPECT_EQ(Classify(error, /*was_imported=*/false).verdict, kInconclusive);
-  EXPECT_EQ(Classify(error, /*was_imported=*/true).verdict, kCrash);
+  EXPECT_TRUE(std::holds_alternative<NotJudged>(
+      OutcomeOf(error, /*was_imported=*/false)));
+  EXPECT_TRUE(
+      std::holds_alternative<Crashed>(OutcomeOf(error, /*was_imported=*/true)));
+  EXPECT_TRUE(std::holds_alternative<NotJudged>(OutcomeOf(
+      error, /*was_imported=*/true,
+      R"(custom-call(x), custom_call_target="xla_ffi_python_cpu_callback")")));
+}
+
+TEST(FailuresTest, AnOptimisedModuleIsNotGivenToXla) {
+  EXPECT_FALSE(
+      WhyXlaCannotTake(*MustParse("ENTRY e { ROOT x = f32[2] parameter(0) }")));
+  EXPECT_TRUE(
+      WhyXlaCannotTake(*MustParse("HloModule m, is_scheduled=true\nENTRY e { "
+                                  "ROOT x = f32[2] parameter(0) }")));
+  EXPECT_TRUE(WhyXlaCannotTake(*MustParse(
+      "ENTRY e { x = f32[2] parameter(0) ROOT r = f32[1,2] bitcast(x) }")));
 }
 
 TEST(FailuresTest, QuotesAFailedCheckWithoutItsTime) {
-  EXPECT_EQ(Classify({.death = "was killed",
-                      .printed = "I0101 noise\nF0101 10:00:00.5  77 "
-                                 "shape.cc:9] Check failed: ok\nstack"},
-                     /*was_imported=*/false)
+  EXPECT_EQ(std::get<Crashed>(
+                OutcomeOf({.death = "was killed",
+                           .printed = "I0101 noise\nF0101 10:00:00.5  77 "
+                                      "shape.cc:9] Check failed: ok\nstack"},
+                          /*was_imported=*/false))
                 .reason,
             "XLA was killed: shape.cc:9] Check failed: ok");
 }

@@ -8,11 +8,10 @@
 #include "base/status_macros.h"
 #include "check/blame.h"
 #include "check/check.h"
+#include "check/worker.h"
 #include "finding/folder.h"
 #include "fuzz/campaign/faults.h"
-#include "fuzz/campaign/guard.h"
 #include "fuzz/campaign/results.h"
-#include "fuzz/campaign/worker.h"
 #include "hlo/text/printer.h"
 
 namespace hlocheck {
@@ -38,24 +37,26 @@ absl::Status Keep(const Finding& finding, Shrinker shrink,
 
 // Returns the name of a step that went wrong, or nothing.
 absl::StatusOr<std::string> BlameSteps(
-    const std::shared_ptr<const Module>& module, absl::Span<const Step> steps,
+    const std::shared_ptr<const Module>& module, const Pipeline& pipeline,
     const ShrinkOptions& options, const std::string& folder) {
-  const GuardedSteps guarded(steps, options.pass_seconds);
-  ASSIGN_OR_RETURN(
-      const std::vector<StepResult> results,
-      CheckModule(module, guarded.steps(), {.oracle = options.oracle}));
+  ASSIGN_OR_RETURN(const std::vector<StepResult> results,
+                   CheckModule(module, *pipeline.Guarded(options.pass_seconds),
+                               {.oracle = options.oracle}));
   std::string blamed;
-  for (size_t i = 0; i < results.size(); ++i) {
-    const StepResult& result = results[i];
+  for (const StepResult& result : results) {
     if (!result.is_finding()) continue;
-    blamed = steps[i].name;
+    blamed = result.step.pass;
     ShrinkOptions with_witness = options;
     if (const auto& difference = result.judgement.difference) {
       with_witness.oracle.given = {difference->witness};
     }
     RETURN_IF_ERROR(Keep(
         MakeFinding(result, options.oracle),
-        [&] { return Shrink(result.before, steps[i], with_witness); }, folder));
+        [&] {
+          return Shrink(result.step.before, *pipeline.Only(blamed),
+                        with_witness);
+        },
+        folder));
   }
   return blamed;
 }
@@ -63,11 +64,11 @@ absl::StatusOr<std::string> BlameSteps(
 }  // namespace
 
 absl::Status Autopsy(const std::shared_ptr<const Module>& module,
-                     absl::Span<const Step> steps, const ShrinkOptions& options,
+                     const Pipeline& pipeline, const ShrinkOptions& options,
                      const std::string& folder) {
   ASSIGN_OR_RETURN(const WorkerEnd end, Worker::Run([&](Mailbox&) {
                      SetWatchdog(kMostSeconds);
-                     return BlameSteps(module, steps, options, folder);
+                     return BlameSteps(module, pipeline, options, folder);
                    }));
   if (end.result && (!end.result->ok() || !(*end.result)->empty())) {
     return end.result->status();

@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 #include "absl/types/span.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "fuzz/campaign/shrink.h"
 #include "hlo/module.h"
 
@@ -19,7 +19,7 @@ namespace hlocheck {
 //
 // It always leaves a finding: if no pass is to blame, one against "hlocheck".
 absl::Status Autopsy(const std::shared_ptr<const Module>& module,
-                     absl::Span<const Step> steps, const ShrinkOptions& options,
+                     const Pipeline& pipeline, const ShrinkOptions& options,
                      const std::string& folder);
 
 }  // namespace hlocheck

@@ -8,53 +8,43 @@
 #include "base/status_macros.h"
 #include "check/blame.h"
 #include "check/check.h"
-#include "check/compiler.h"
+#include "check/pipeline.h"
 #include "finding/folder.h"
-#include "fuzz/campaign/guard.h"
-#include "hlo/text/printer.h"
 
 namespace hlocheck {
 namespace {
 
 // As much of the finding as its signature needs. Explaining it costs far more.
 Finding Sketch(const StepResult& result, const OracleOptions& options) {
-  Finding finding = {.verdict = result.judgement.verdict,
-                     .reason = result.judgement.reason,
-                     .pass = result.name()};
-  if (result.step->pass != nullptr) {
-    finding.rule = BlameRule(result, options);
-    return finding;
-  }
-  if (result.step->compiler) {
-    finding.compiler = result.step->compiler->Description();
-  } else {
-    finding.pass_command = result.step->name;
-  }
-  finding.standard_error = result.output.standard_error;
-  finding.before_text = PrintModule(*result.before);
-  finding.after_text = result.changed() ? PrintModule(*result.output.module)
-                                        : result.output.failure->text;
-  return finding;
+  if (result.step.origin->kind != Origin::Kind::kBuiltIn)
+    return UnexplainedFinding(result, options);
+  return {.verdict = result.judgement.verdict,
+          .reason = result.judgement.reason,
+          .pass = result.step.pass,
+          .rule = std::string(BlameRule(result, options))};
 }
 
 }  // namespace
 
 double Patience(const CampaignPlan& plan) {
   constexpr double kForTheOracle = 120;
-  return kForTheOracle + 3 * plan.pass_seconds * std::ssize(plan.steps);
+  const bool is_built_in =
+      plan.pipeline->origin().kind == Origin::Kind::kBuiltIn;
+  return kForTheOracle +
+         3 * plan.pass_seconds *
+             (is_built_in ? std::ssize(plan.pipeline->Passes()) : 1);
 }
 
 absl::StatusOr<Batch> CheckBatch(const CampaignPlan& plan, Stretch stretch,
                                  const FaultList& known,
                                  const std::filesystem::path& staging,
                                  Mailbox& mailbox) {
-  std::optional<GuardedSteps> guarded;
-  if (stretch.guarded || plan.steps.front().pass == nullptr) {
-    guarded.emplace(plan.steps, plan.pass_seconds);
-  }
-  const absl::Span<const Step> steps = guarded ? guarded->steps() : plan.steps;
+  const bool guarded =
+      stretch.guarded || plan.pipeline->origin().kind != Origin::Kind::kBuiltIn;
+  const std::shared_ptr<const Pipeline> pipeline =
+      guarded ? plan.pipeline->Guarded(plan.pass_seconds) : plan.pipeline;
 
-  Batch batch = {.counts = {.tally = Tally::For(steps)}};
+  Batch batch = {.counts = {.tally = Tally::For(*pipeline)}};
   bool has_news = false;
   for (int64_t position = stretch.begin;
        position < stretch.end && !has_news && !mailbox.stop; ++position) {
@@ -64,15 +54,14 @@ absl::StatusOr<Batch> CheckBatch(const CampaignPlan& plan, Stretch stretch,
     const std::shared_ptr<const Module> module = plan.MakeModule(number);
     const CheckOptions options = plan.OptionsFor(number);
     ASSIGN_OR_RETURN(const std::vector<StepResult> results,
-                     CheckModule(module, steps, options));
+                     CheckModule(module, *pipeline, options));
     batch.counts.AddModule(*module);
     batch.counts.tally.Add(results);
 
     for (const StepResult& result : results) {
       if (!result.is_finding()) continue;
       Hit& hit = batch.hits.emplace_back(
-          Hit{SignatureOf(Sketch(result, options.oracle)),
-              result.step - steps.data()});
+          Hit{SignatureOf(Sketch(result, options.oracle))});
       if (known.IsRepeat(hit.signature) || plan.Suppresses(hit.signature))
         continue;
       has_news = true;

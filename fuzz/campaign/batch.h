@@ -8,18 +8,16 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "check/worker.h"
 #include "fuzz/campaign/counts.h"
 #include "fuzz/campaign/faults.h"
 #include "fuzz/campaign/plan.h"
-#include "fuzz/campaign/worker.h"
 
 namespace hlocheck {
 
 // A step that went wrong.
 struct Hit {
   Signature signature;
-  // Among the plan's steps.
-  int64_t step = 0;
   // The folder of its finding, not yet shrunk. Empty for a known repeat.
   std::string staged;
 };

@@ -10,11 +10,11 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "base/status_macros.h"
+#include "check/worker.h"
 #include "fuzz/campaign/probe.h"
 #include "fuzz/campaign/schedule.h"
 #include "fuzz/campaign/store.h"
 #include "fuzz/campaign/triage.h"
-#include "fuzz/campaign/worker.h"
 
 namespace hlocheck {
 namespace {

@@ -15,9 +15,9 @@
 #include "absl/strings/str_cat.h"
 #include "base/files.h"
 #include "check/given.h"
+#include "check/worker.h"
 #include "finding/folder.h"
 #include "fuzz/campaign/autopsy.h"
-#include "fuzz/campaign/worker.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "hlo/testing/parse.h"
@@ -94,7 +94,7 @@ class CampaignTest : public testing::Test {
   static constexpr int64_t kCount = 200;
 
   CampaignTest() {
-    plan_.steps = {Step::BuiltIn(planted_)};
+    plan_.pipeline = BuiltInPasses({&planted_});
     plan_.generator = *Generator::Create(
         {.ops = {kAdd, kMultiply, kNegate, kXor, kMaximum, kPopcnt, kSlice,
                  kReshape, kBroadcast, kCall, kTuple, kGetTupleElement},
@@ -171,7 +171,8 @@ TEST_F(CampaignTest, CountsASuppressedFaultAndKeepsTheOthers) {
 }
 
 TEST_F(CampaignTest, SaysWhatASoundRunNeverReached) {
-  plan_.steps[0].pass_options.disabled_rules = {"xor-as-or", "max-as-min"};
+  plan_.pipeline = BuiltInPasses(
+      {&planted_}, {.disabled_rules = {"xor-as-or", "max-as-min"}});
   const Results results = Run("out");
   EXPECT_THAT(results.faults.all(), IsEmpty());
   EXPECT_EQ(results.Worst(), Verdict::kIdentical);
@@ -263,7 +264,7 @@ TEST_F(CampaignTest, RefusesAFolderInUse) {
 
 TEST_F(CampaignTest, ACrashIsAFindingAndLaterPassesStillRun) {
   const Pass crashing = Misbehaving(Abort);
-  plan_.steps.insert(plan_.steps.begin(), Step::BuiltIn(crashing));
+  plan_.pipeline = BuiltInPasses({&crashing, &planted_});
   const Results results = Run("out", 2, 60);
   EXPECT_EQ(results.counts.tally.passes[1].checks, 60);
   EXPECT_EQ(results.counts.tally.passes[0].count(Verdict::kCrash),
@@ -285,7 +286,7 @@ constexpr char kPopcount[] = R"(ENTRY e {
 
 TEST_F(CampaignTest, AHangIsAFinding) {
   const Pass hanging = Misbehaving([] { pause(); });
-  plan_.steps = {Step::BuiltIn(hanging)};
+  plan_.pipeline = BuiltInPasses({&hanging});
   plan_.pass_seconds = 0.1;
   plan_.generator = *Generator::Create({.ops = {kPopcnt}});
   const Results results = Run("out", 2, 2);
@@ -304,7 +305,7 @@ Pass DyingOutsideTheGuard() {
 
 TEST_F(CampaignTest, OurOwnCrashIsCountedAndBlamesNoPass) {
   const Pass dying = DyingOutsideTheGuard();
-  plan_.steps = {Step::BuiltIn(dying)};
+  plan_.pipeline = BuiltInPasses({&dying});
   plan_.generator = *Generator::Create({.ops = {kPopcnt}});
   const Results results = Run("out", 2, 10);
   EXPECT_EQ(results.counts.modules, 10);
@@ -317,7 +318,7 @@ TEST_F(CampaignTest, OurOwnCrashIsCountedAndBlamesNoPass) {
 TEST_F(CampaignTest, AnAutopsyShrinksACrashAndCountsItsRepeats) {
   const Pass crashing = Misbehaving(Abort);
   for (int i = 0; i < 2; ++i) {
-    ASSERT_TRUE(Autopsy(MustParse(kPopcount), {Step::BuiltIn(crashing)}, {},
+    ASSERT_TRUE(Autopsy(MustParse(kPopcount), *BuiltInPasses({&crashing}), {},
                         Folder("out"))
                     .ok());
   }
@@ -331,7 +332,7 @@ TEST_F(CampaignTest, AnAutopsyShrinksACrashAndCountsItsRepeats) {
 TEST_F(CampaignTest, AnAutopsyLeavesAFindingWhenNoPassIsToBlame) {
   const Pass dying = DyingOutsideTheGuard();
   ASSERT_TRUE(
-      Autopsy(MustParse(kPopcount), {Step::BuiltIn(dying)}, {}, Folder("out"))
+      Autopsy(MustParse(kPopcount), *BuiltInPasses({&dying}), {}, Folder("out"))
           .ok());
   const Results results = MergeResults({Folder("out")}).value();
   ASSERT_THAT(results.faults.all(), SizeIs(1));

@@ -6,11 +6,9 @@
 #include "absl/status/status.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/random.h"
 #include "check/check.h"
-#include "check/compiler.h"
 
 namespace hlocheck {
 
@@ -50,21 +48,9 @@ bool CampaignPlan::Suppresses(const Signature& signature) const {
 
 Settings CampaignPlan::AllSettings() const {
   Settings settings = generator_settings;
-  const Step& first = steps.front();
-  if (first.compiler) {
-    settings["--xla"] = first.compiler->Description();
-    settings["--passes"] = absl::StrJoin(first.compiler->chosen(), ",");
+  settings.merge(pipeline->Settings());
+  if (pipeline->origin().kind == Origin::Kind::kCompiler)
     settings["--sample"] = absl::StrCat(sample);
-  } else {
-    settings[first.pass ? "--passes" : "--pass-cmd"] = absl::StrJoin(
-        steps, ",",
-        [](std::string* out, const Step& step) { out->append(step.name); });
-  }
-  if (first.pass) {
-    settings["--disable-rules"] =
-        absl::StrJoin(first.pass_options.disabled_rules, ",");
-    settings["--guarantee"] = Name(AsVerdict(first.pass_options.weakest));
-  }
   settings["--seed"] = absl::StrCat(oracle.seed);
   settings["--shard"] = shard.ToString();
   if (oracle.inputs) settings["--inputs"] = absl::StrCat(*oracle.inputs);

@@ -12,7 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "check/check.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "fuzz/campaign/signature.h"
 #include "fuzz/generator/generator.h"
 #include "hlo/module.h"
@@ -61,7 +61,7 @@ struct CampaignPlan {
   // What must be the same for a campaign to resume.
   Settings AllSettings() const;
 
-  std::vector<Step> steps;
+  std::shared_ptr<const Pipeline> pipeline;
   Generator generator;
   // What the generator was made from.
   Settings generator_settings;

@@ -19,15 +19,14 @@ constexpr int64_t kMostModules = 32;
 // A command that hangs gets fewer tries.
 constexpr double kMostTimeouts = 2.5;
 
-absl::Status Probe(const CampaignPlan& plan, Step step) {
-  step.command_limits.seconds = plan.pass_seconds;
+absl::Status Probe(const CampaignPlan& plan, const Pipeline& command) {
   const absl::Time deadline =
       absl::Now() + absl::Seconds(kMostTimeouts * plan.pass_seconds);
   ASSIGN_OR_RETURN(std::shared_ptr<const Module> module,
                    ParseAndVerify(kSimplest));
   for (int64_t tried = 1;; ++tried) {
     ASSIGN_OR_RETURN(const StepResult result,
-                     CheckStep(module, step, plan.oracle));
+                     CheckStep(module, command, plan.oracle));
     if (result.judgement.verdict < Verdict::kInvalid) return absl::OkStatus();
     if (tried == kMostModules || absl::Now() > deadline) {
       return absl::InvalidArgumentError(
@@ -35,7 +34,7 @@ absl::Status Probe(const CampaignPlan& plan, Step step) {
               "the command failed on every one of ", tried,
               " modules; it must read HLO text on standard input, or from {}, "
               "and print HLO text. On the last, ",
-              result.judgement.reason, "\n", result.output.standard_error)));
+              result.judgement.reason, "\n", result.step.standard_error)));
     }
     module = plan.MakeModule(tried - 1);
   }
@@ -44,10 +43,9 @@ absl::Status Probe(const CampaignPlan& plan, Step step) {
 }  // namespace
 
 absl::Status ProbeCommands(const CampaignPlan& plan) {
-  for (const Step& step : plan.steps) {
-    if (step.is_command()) RETURN_IF_ERROR(Probe(plan, step));
-  }
-  return absl::OkStatus();
+  if (plan.pipeline->origin().kind != Origin::Kind::kCommand)
+    return absl::OkStatus();
+  return Probe(plan, *plan.pipeline->Guarded(plan.pass_seconds));
 }
 
 }  // namespace hlocheck

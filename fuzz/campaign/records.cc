@@ -90,7 +90,6 @@ absl::StatusOr<Batch> ReadBatch(const Json& json) {
                                         .verdict = hit.at("verdict"),
                                         .traits = hit.at("traits"),
                                         .is_command = hit.at("is_command")},
-                          .step = hit.at("step"),
                           .staged = hit.at("staged")});
   }
   return batch;
@@ -118,13 +117,12 @@ absl::StatusOr<CampaignRecord> DecodeCampaign(std::string_view text) {
 
 std::string EncodeBatch(const Batch& batch) {
   Json json = {{"hits", Json::array()}};
-  for (const auto& [signature, step, staged] : batch.hits) {
+  for (const auto& [signature, staged] : batch.hits) {
     json["hits"].push_back({{"pass", signature.pass},
                             {"rule", signature.rule},
                             {"verdict", signature.verdict},
                             {"traits", signature.traits},
                             {"is_command", signature.is_command},
-                            {"step", step},
                             {"staged", staged}});
   }
   WriteCounts(batch.counts, json);

@@ -95,7 +95,9 @@ absl::Status Schedule::TakeBatch(TaskList::iterator task,
     tasks_.insert(std::next(task), Task{left, task->after_death});
   } else if (!task->after_death) {
     const absl::Duration time =
-        plan_.steps[0].compiler ? kBatchTimeOfACompiler : kBatchTime;
+        plan_.pipeline->origin().kind == Origin::Kind::kCompiler
+            ? kBatchTimeOfACompiler
+            : kBatchTime;
     const double fits =
         done * absl::FDivDuration(time, absl::Now() - task->started);
     batch_size_ = static_cast<int64_t>(

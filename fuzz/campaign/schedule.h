@@ -15,10 +15,10 @@
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
+#include "check/worker.h"
 #include "fuzz/campaign/batch.h"
 #include "fuzz/campaign/faults.h"
 #include "fuzz/campaign/plan.h"
-#include "fuzz/campaign/worker.h"
 
 namespace hlocheck {
 

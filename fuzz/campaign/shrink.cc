@@ -13,7 +13,6 @@
 #include "check/check.h"
 #include "check/given.h"
 #include "check/words.h"
-#include "fuzz/campaign/guard.h"
 #include "hlo/text/load.h"
 #include "hlo/verifier/xla_rules.h"
 #include "interpreter/interpreter.h"
@@ -72,14 +71,14 @@ EvaluationLimits TightLimits(const Specimen& specimen,
 
 class Prosecutor {
  public:
-  Prosecutor(const Step& step, double seconds)
-      : guarded_({step}, seconds), seconds_(seconds) {}
+  Prosecutor(const Pipeline& pipeline, double seconds)
+      : guarded_(pipeline.Guarded(seconds)), seconds_(seconds) {}
 
   // Tries `specimen.arguments` alone, and then what `wider` generates.
   absl::StatusOr<std::optional<Conviction>> Convict(
       const Specimen& specimen, const OracleOptions& wider) const {
     StepResult result;
-    if (guarded_.steps()[0].compiler) {
+    if (guarded_->origin().kind == Origin::Kind::kCompiler) {
       // Running it costs far more than any input does.
       OracleOptions all = wider;
       all.given = {specimen.arguments};
@@ -91,7 +90,7 @@ class Prosecutor {
     if (conviction || !result.changed()) return conviction;
     // Judging the output again spares a run of the step.
     const Judgement judgement =
-        Judge(*specimen.module, *result.output.module, wider);
+        Judge(*specimen.module, *result.step.after(), wider);
     if (!judgement.difference) return std::nullopt;
     return Check(specimen.module,
                  WitnessAlone(wider, judgement.difference->witness), result);
@@ -100,35 +99,37 @@ class Prosecutor {
   absl::StatusOr<std::optional<Conviction>> Check(
       std::shared_ptr<const Module> module, const OracleOptions& options,
       StepResult& result) const {
-    const Step& step = guarded_.steps()[0];
+    const Origin::Kind kind = guarded_->origin().kind;
     const absl::Time start = absl::Now();
     ASSIGN_OR_RETURN(
         std::vector<StepResult> results,
-        CheckModule(std::move(module), {&step, 1}, {.oracle = options}));
+        CheckModule(std::move(module), *guarded_, {.oracle = options}));
     const auto found = std::ranges::find_if(results, &StepResult::is_finding);
     if (found == results.end()) {
       if (!results.empty()) result = std::move(results[0]);
       return std::nullopt;
     }
     result = std::move(*found);
-    Wrong wrong = {.verdict = result.judgement.verdict, .part = result.part};
+    Wrong wrong = {.verdict = result.judgement.verdict,
+                   .part = result.step.pass};
     if (wrong.verdict == Verdict::kCrash) {
       wrong.hung = absl::Now() - start >= absl::Seconds(seconds_) * 0.99;
-      if (!wrong.hung && !step.pass) wrong.death = result.judgement.reason;
-      if (step.compiler) wrong.death = GistOf(wrong.death);
+      if (!wrong.hung && kind != Origin::Kind::kBuiltIn)
+        wrong.death = result.judgement.reason;
+      if (kind == Origin::Kind::kCompiler) wrong.death = GistOf(wrong.death);
     }
     wrong.rule = BlameRule(result, options);
     return Conviction{result, options, std::move(wrong)};
   }
 
  private:
-  GuardedSteps guarded_;
+  std::shared_ptr<const Pipeline> guarded_;
   double seconds_;
 };
 
 Specimen SpecimenOf(const Conviction& conviction) {
   const StepResult& result = conviction.result;
-  const auto& module = result.compiled ? result.compiled : result.before;
+  const std::shared_ptr<const Module> module = InputOf(result.step);
   if (const auto& difference = result.judgement.difference) {
     return {module, difference->witness};
   }
@@ -169,9 +170,9 @@ Conviction ShrinkConviction(const Prosecutor& prosecutor,
 }  // namespace
 
 absl::StatusOr<std::optional<Finding>> Shrink(
-    std::shared_ptr<const Module> module, const Step& step,
+    std::shared_ptr<const Module> module, const Pipeline& pipeline,
     const ShrinkOptions& options) {
-  const Prosecutor patient(step, options.pass_seconds);
+  const Prosecutor patient(pipeline, options.pass_seconds);
   StepResult result;
   ASSIGN_OR_RETURN(const std::optional<Conviction> first,
                    patient.Check(std::move(module), options.oracle, result));
@@ -183,8 +184,9 @@ absl::StatusOr<std::optional<Finding>> Shrink(
 
   // Each candidate that hangs uses up the time, so they get less of it, and
   // only the last is held to the whole.
-  const Prosecutor hasty(step, std::max(options.pass_seconds / 10,
-                                        std::min(options.pass_seconds, 0.5)));
+  const Prosecutor hasty(
+      pipeline,
+      std::max(options.pass_seconds / 10, std::min(options.pass_seconds, 0.5)));
   const Conviction best = ShrinkConviction(hasty, *first, options);
   ASSIGN_OR_RETURN(
       std::optional<Conviction> last,
@@ -194,22 +196,20 @@ absl::StatusOr<std::optional<Finding>> Shrink(
 }
 
 absl::StatusOr<std::optional<Finding>> ShrinkAgain(
-    const Finding& finding, const std::filesystem::path& folder, Step step,
-    ShrinkOptions options) {
-  const bool has_input = step.compiler && !finding.input_text.empty();
-  if (step.compiler && finding.pass != step.name) step.focus = finding.pass;
+    const Finding& finding, const std::filesystem::path& folder,
+    const Pipeline& pipeline, ShrinkOptions options) {
+  const bool has_input = pipeline.origin().kind == Origin::Kind::kCompiler &&
+                         !finding.input_text.empty();
   ASSIGN_OR_RETURN(
       std::shared_ptr<const Module> module,
-      ParseAndVerify(
-          has_input ? finding.input_text : finding.before_text,
-          (folder / (has_input ? "input.hlo" : "before.hlo")).string(),
-          step.parse_limits));
+      ParseAndVerify(has_input ? finding.input_text : finding.before_text,
+                     has_input ? "input.hlo" : "before.hlo"));
   options.oracle.allowed = finding.allowed;
   ASSIGN_OR_RETURN(const std::vector<Arguments> witness,
                    ReadWitness(folder, *module));
   options.oracle.given.insert(options.oracle.given.begin(), witness.begin(),
                               witness.end());
-  return Shrink(std::move(module), step, options);
+  return Shrink(std::move(module), *pipeline.Only(finding.pass), options);
 }
 
 }  // namespace hlocheck

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "finding/finding.h"
 #include "fuzz/reducer/reducer.h"
 #include "hlo/module.h"
@@ -27,14 +27,14 @@ struct ShrinkOptions {
 // The verdict and the blamed rule stay the same, and a witness is taken only if
 // it convicts alone. Nothing, if the step does not go wrong on `module`.
 absl::StatusOr<std::optional<Finding>> Shrink(
-    std::shared_ptr<const Module> module, const Step& step,
+    std::shared_ptr<const Module> module, const Pipeline& pipeline,
     const ShrinkOptions& options);
 
 // The same for the finding that was read from `folder`, with its witness and
 // its bar for what is harmless.
 absl::StatusOr<std::optional<Finding>> ShrinkAgain(
-    const Finding& finding, const std::filesystem::path& folder, Step step,
-    ShrinkOptions options);
+    const Finding& finding, const std::filesystem::path& folder,
+    const Pipeline& pipeline, ShrinkOptions options);
 
 }  // namespace hlocheck
 

@@ -41,7 +41,9 @@ Traits TraitsOfCrash(const Finding& finding) {
 Traits TraitsOf(const Finding& finding) {
   if (finding.verdict == Verdict::kCrash) return TraitsOfCrash(finding);
   const auto before = ParseModule(finding.before_text);
-  const auto after = ParseModule(finding.after_text);
+  // Generated code has none of its module's instructions.
+  const auto after = ParseModule(
+      finding.observed.empty() ? finding.after_text : "nothing = () tuple()");
   // One mistake in printing draws many complaints from the parser.
   if (!before.ok() || !after.ok()) return {"output that does not parse"};
   Traits traits = KindsOfChange(**before, **after);

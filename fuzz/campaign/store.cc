@@ -87,7 +87,7 @@ absl::Status Store::Lock() {
 absl::Status Store::Load(const CampaignPlan& plan) {
   if (std::error_code ignored; !fs::exists(folder_ / kCampaignFile, ignored)) {
     results_ = {.campaigns = {{folder_, plan.AllSettings()}},
-                .counts = {.tally = Tally::For(plan.steps)}};
+                .counts = {.tally = Tally::For(*plan.pipeline)}};
     return absl::OkStatus();
   }
   ASSIGN_OR_RETURN(results_, ReadCampaign(folder_));

@@ -15,7 +15,7 @@ namespace {
 
 // Replaces the finding in `folder` with a smaller one. If the step does not go
 // wrong a second time, or this process dies, the finding stays as it was.
-absl::Status ShrinkInPlace(const CampaignPlan& plan, const Step& step,
+absl::Status ShrinkInPlace(const CampaignPlan& plan,
                            const std::filesystem::path& folder,
                            const Mailbox& mailbox) {
   const auto should_stop = [&] {
@@ -29,7 +29,7 @@ absl::Status ShrinkInPlace(const CampaignPlan& plan, const Step& step,
   options.oracle.inputs = 0;  // The witness decides the verdict to keep.
   ASSIGN_OR_RETURN(const Finding found, ReadFinding(folder));
   ASSIGN_OR_RETURN(const std::optional<Finding> shrunk,
-                   ShrinkAgain(found, folder, step, options));
+                   ShrinkAgain(found, folder, *plan.pipeline, options));
   return shrunk ? WriteFinding(*shrunk, folder) : absl::OkStatus();
 }
 
@@ -76,8 +76,7 @@ void Triage::GiveUp() {
 
 absl::Status Triage::StartShrinking(const Hit& hit) {
   const auto shrink = [&](Mailbox& mailbox) -> absl::StatusOr<std::string> {
-    RETURN_IF_ERROR(ShrinkInPlace(plan_, plan_.steps[hit.step],
-                                  staging_ / hit.staged, mailbox));
+    RETURN_IF_ERROR(ShrinkInPlace(plan_, staging_ / hit.staged, mailbox));
     return "";
   };
   ASSIGN_OR_RETURN(worker_, Worker::Start(shrink));

@@ -7,10 +7,10 @@
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "check/worker.h"
 #include "fuzz/campaign/batch.h"
 #include "fuzz/campaign/faults.h"
 #include "fuzz/campaign/plan.h"
-#include "fuzz/campaign/worker.h"
 
 namespace hlocheck {
 

@@ -10,8 +10,10 @@ cc_library(
         ":zip_archive",
         "//base:files",
         "//base:status_macros",
+        "//base:wording",
         "//hlo:literal",
         "//hlo:shape",
+        "@abseil-cpp//absl/algorithm:container",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -57,6 +59,7 @@ cc_test(
     deps = [
         ":npy",
         ":numpy",
+        ":zip_archive",
         "//base:files",
         "@abseil-cpp//absl/strings",
         "@googletest//:gtest_main",

@@ -149,18 +149,41 @@ Literal ToRowMajor(const Literal& column_major) {
   return array;
 }
 
-}  // namespace
+// NumPy and Python give 64 bits where JAX, by default, converts to 32.
+std::optional<ElementType> WiderType(ElementType type) {
+  using enum ElementType;
+  constexpr std::pair<ElementType, ElementType> kWider[] = {
+      {kF32, kF64}, {kS32, kS64}, {kU32, kU64}, {kC64, kC128}};
+  for (const auto& [narrow, wide] : kWider) {
+    if (type == narrow) return wide;
+  }
+  return std::nullopt;
+}
 
-absl::StatusOr<Literal> DecodeNpy(ByteSource source, const Shape& shape) {
+// Floats are rounded. An integer that would wrap is an error.
+absl::StatusOr<Literal> Narrow(const Literal& wide, const Shape& shape) {
+  Literal array = Literal::Uninitialized(shape);
+  for (int64_t i = 0; i < array.size(); ++i) {
+    if (IsInexact(shape.type())) {
+      array.SetComplex(i, wide.GetComplex(i));
+      continue;
+    }
+    array.SetInt(i, wide.GetInt(i));
+    if (array.GetInt(i) != wide.GetInt(i)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("the array is ", Name(wide.type()), ", and its ",
+                       wide.ElementToString(i), " does not fit"));
+    }
+  }
+  return array;
+}
+
+absl::StatusOr<Literal> ReadElements(ByteSource source, const Header& header,
+                                     const Shape& shape) {
   const int width = ByteWidth(shape.type());
   const std::optional<int64_t> count = shape.CheckedElementCount();
   if (!count || *count > std::numeric_limits<int64_t>::max() / width) {
     return absl::InvalidArgumentError("no array can have this shape");
-  }
-  ASSIGN_OR_RETURN(const Header header, ReadHeader(source));
-  if (!Holds(header.dtype, shape.type()) || header.shape != shape.dims()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the array is ", Describe(header)));
   }
   ASSIGN_OR_RETURN(std::string bytes, ReadExactly(source, *count * width));
   ASSIGN_OR_RETURN(const std::string rest, source(1));
@@ -173,6 +196,25 @@ absl::StatusOr<Literal> DecodeNpy(ByteSource source, const Shape& shape) {
   }
   Literal array = Literal::FromBytes(shape, bytes);
   return header.fortran_order && *count > 1 ? ToRowMajor(array) : array;
+}
+
+}  // namespace
+
+absl::StatusOr<Literal> DecodeNpy(ByteSource source, const Shape& shape) {
+  ASSIGN_OR_RETURN(const Header header, ReadHeader(source));
+  if (header.shape == shape.dims()) {
+    if (Holds(header.dtype, shape.type()))
+      return ReadElements(source, header, shape);
+    if (const auto wider = WiderType(shape.type());
+        wider && Holds(header.dtype, *wider)) {
+      ASSIGN_OR_RETURN(
+          const Literal wide,
+          ReadElements(source, header, Shape(*wider, shape.dims())));
+      return Narrow(wide, shape);
+    }
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("the array is ", Describe(header)));
 }
 
 std::string EncodeNpy(const Literal& array) {

@@ -15,8 +15,9 @@ namespace hlocheck {
 // Gives the next bytes of a file: as many as asked for, unless the file ends.
 using ByteSource = absl::FunctionRef<absl::StatusOr<std::string>(int64_t)>;
 
-// Reads an array that must have the type and sizes of `shape`. Takes no more
-// from `source` than a header and that array, and one byte to see the end.
+// Reads an array that must have the sizes of `shape`, and its type or the
+// 64-bit one that JAX would convert to that. Takes no more from `source` than a
+// header and that array, and one byte to see the end.
 absl::StatusOr<Literal> DecodeNpy(ByteSource source, const Shape& shape);
 
 std::string EncodeNpy(const Literal& array);

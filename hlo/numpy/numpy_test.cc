@@ -10,6 +10,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "hlo/numpy/npy.h"
+#include "hlo/numpy/zip_archive.h"
 
 namespace hlocheck {
 namespace {
@@ -115,6 +116,52 @@ TEST(NumpyTest, AMisfitNamesTheParameter) {
       Refusal({{"x.npy", absl::StrReplaceAll(npy.bytes, {{"(2,)", "(2,]"}})}},
               {pair}),
       HasSubstr("header is damaged"));
+}
+
+NumpyFile Archive(const std::vector<std::pair<std::string, double>>& scalars) {
+  std::vector<std::pair<std::string, std::string>> members;
+  members.reserve(scalars.size());
+  for (const auto& [key, value] : scalars)
+    members.emplace_back(key + ".npy", EncodeNpy(Array(kF32, {}, {value})));
+  return {"a.npz", Zip(members).value()};
+}
+
+TEST(NumpyTest, TakesTheKeysThatUsersWrite) {
+  const auto read = [](const NumpyFile& file) {
+    return DecodeArguments({file}, {Shape(kF32), Shape(kF32)}, "arg",
+                           {{"x"}, {"y"}});
+  };
+  const std::vector<Literal> expected = {Array(kF32, {}, {1}),
+                                         Array(kF32, {}, {2})};
+  for (const NumpyFile& file :
+       {Archive({{"arg0", 1}, {"arg1", 2}, {"out0", 3}}),
+        Archive({{"arr_0", 1}, {"arr_1", 2}}),
+        Archive({{"unused", 3}, {"y", 2}, {"x", 1}}),
+        Archive({{"arr_0", 1}, {"y", 2}})}) {
+    EXPECT_TRUE(read(file).value() == expected);
+  }
+  // Each may come from a function whose first argument jit dropped.
+  for (const NumpyFile& file :
+       {Archive({{"arg0", 0}, {"arg1", 1}, {"arg2", 2}}),
+        Archive({{"arr_0", 0}, {"arr_1", 1}, {"arr_2", 2}}),
+        Archive({{"arr_0", 0}, {"arr_1", 1}, {"y", 2}})}) {
+    EXPECT_THAT(read(file).status().message(), HasSubstr("keep_unused"));
+  }
+}
+
+TEST(NumpyTest, ConvertsWhatJaxWould) {
+  const auto read = [](ElementType from, double value, ElementType to) {
+    return DecodeArguments({{"x.npy", EncodeNpy(Array(from, {}, {value}))}},
+                           {Shape(to)});
+  };
+  EXPECT_TRUE(read(kF64, 0.1, kF32)->at(0) == Array(kF32, {}, {0.1}));
+  EXPECT_TRUE(read(kS64, -7, kS32)->at(0) == Array(kS32, {}, {-7}));
+  EXPECT_TRUE(read(kU64, 4e9, kU32)->at(0) == Array(kU32, {}, {4e9}));
+  EXPECT_TRUE(read(kC128, 0.1, kC64)->at(0) == Array(kC64, {}, {0.1}));
+  EXPECT_THAT(read(kS64, 4e9, kS32).status().message(),
+              HasSubstr("4000000000 does not fit"));
+  EXPECT_FALSE(read(kS64, 1, kF32).ok());
+  EXPECT_FALSE(read(kF64, 1, kBF16).ok());
 }
 
 TEST(NumpyTest, DamageIsRefused) {

@@ -61,6 +61,15 @@ absl::StatusOr<ZipReader> ZipReader::Open(std::string_view bytes) {
   return Damaged(zip_error_strerror(&error));
 }
 
+std::vector<std::string> ZipReader::Names() const {
+  std::vector<std::string> names;
+  for (zip_int64_t k = 0; k < zip_get_num_entries(archive_.get(), 0); ++k) {
+    if (const char* name = zip_get_name(archive_.get(), k, 0))
+      names.emplace_back(name);
+  }
+  return names;
+}
+
 absl::Status ZipReader::Select(const std::string& name) {
   const zip_int64_t index = zip_name_locate(archive_.get(), name.c_str(), 0);
   if (index < 0) return absl::NotFoundError(name);

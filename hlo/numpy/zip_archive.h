@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -23,6 +24,8 @@ class ZipReader {
   // `bytes` must outlive the reader.
   static absl::StatusOr<ZipReader> Open(std::string_view bytes);
 
+  // Of the members.
+  std::vector<std::string> Names() const;
   // Moves to the start of a member; kNotFound if there is none of this name.
   absl::Status Select(const std::string& name);
   // The member's next `count` bytes, or fewer at its end.

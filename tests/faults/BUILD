@@ -7,7 +7,7 @@ cc_library(
     hdrs = ["search.h"],
     deps = [
         "//check",
-        "//check:step",
+        "//check:pipeline",
         "//fuzz/campaign:plan",
         "//oracle:verdict",
         "//passes:pass",

@@ -1,7 +1,7 @@
 #include "tests/faults/search.h"
 
 #include "check/check.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "fuzz/campaign/plan.h"
 
 namespace hlocheck {
@@ -16,9 +16,10 @@ std::optional<int64_t> ModulesToFind(const Pass& faulty, uint64_t seed,
   CampaignPlan plan;
   plan.oracle.seed = seed;
   plan.oracle.allowed = AllowedFor(faulty);
-  const Step step = Step::BuiltIn(faulty);
+  const auto pipeline = BuiltInPasses({&faulty});
   for (int64_t number = 0; number < max_modules; ++number) {
-    if (CheckStep(plan.MakeModule(number), step, plan.OptionsFor(number).oracle)
+    if (CheckStep(plan.MakeModule(number), *pipeline,
+                  plan.OptionsFor(number).oracle)
             .value()
             .is_finding()) {
       return number + 1;

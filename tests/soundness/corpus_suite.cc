@@ -10,7 +10,7 @@
 #include "check/check.h"
 #include "check/corpus.h"
 #include "check/given.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "gtest/gtest.h"
 #include "hlo/module.h"
 #include "hlo/text/load.h"
@@ -35,10 +35,9 @@ std::vector<std::string> ModuleFiles() {
 }
 
 void ExpectNoFinding(const std::shared_ptr<const Module>& module,
-                     absl::Span<const Step> steps,
-                     const OracleOptions& options) {
+                     const Pipeline& pipeline, const OracleOptions& options) {
   const std::vector<StepResult> results =
-      CheckModule(module, steps, {.oracle = options}).value();
+      CheckModule(module, pipeline, {.oracle = options}).value();
   CountForReport(results);
   for (const StepResult& result : results) {
     EXPECT_FALSE(result.is_finding())
@@ -46,7 +45,7 @@ void ExpectNoFinding(const std::shared_ptr<const Module>& module,
   }
   for (const StepResult& result : results) {
     if (result.judgement.verdict == Verdict::kInconclusive) {
-      GTEST_SKIP() << result.step->name << ": " << result.judgement.reason;
+      GTEST_SKIP() << result.step.pass << ": " << result.judgement.reason;
     }
   }
 }
@@ -66,14 +65,14 @@ TEST_P(CorpusTest, KeepsItsMeaning) {
     ASSERT_TRUE(witness.ok()) << witness.status().message();
     options.given = *witness;
     // In turn, an earlier pass might remove what the fault needs.
-    for (const Step& step : PlannedSteps()) {
-      ExpectNoFinding(*module, {&step, 1}, options);
+    for (const Pass& pass : ThePlan().passes) {
+      ExpectNoFinding(*module, *BuiltInPasses({&pass}), options);
     }
   } else {
     options.inputs = kInputs;
     options.search = false;
   }
-  ExpectNoFinding(*module, PlannedSteps(), options);
+  ExpectNoFinding(*module, PlannedPipeline(), options);
 }
 
 INSTANTIATE_TEST_SUITE_P(Modules, CorpusTest, testing::ValuesIn(ModuleFiles()),

@@ -12,7 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "check/corpus.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "fuzz/generator/generator.h"
 #include "hlo/text/load.h"
 #include "passes/pass.h"
@@ -25,15 +25,13 @@ const SoundnessPlan& ThePlan() {
   return *plan;
 }
 
-const std::vector<Step>& PlannedSteps() {
-  static const absl::NoDestructor<std::vector<Step>> steps([] {
-    std::vector<Step> made;
-    for (const Pass& pass : ThePlan().passes) {
-      made.push_back(Step::BuiltIn(pass));
-    }
-    return made;
+const Pipeline& PlannedPipeline() {
+  static const absl::NoDestructor<std::shared_ptr<const Pipeline>> pipeline([] {
+    std::vector<const Pass*> passes;
+    for (const Pass& pass : ThePlan().passes) passes.push_back(&pass);
+    return BuiltInPasses(std::move(passes));
   }());
-  return *steps;
+  return **pipeline;
 }
 
 absl::StatusOr<std::vector<Generator>> PlannedGenerators() {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "fuzz/generator/generator.h"
 #include "tests/soundness/plan.h"
 
@@ -17,7 +17,7 @@ namespace hlocheck {
 const SoundnessPlan& ThePlan();
 
 // Its passes, in order.
-const std::vector<Step>& PlannedSteps();
+const Pipeline& PlannedPipeline();
 
 // The plain generator and, if there are examples, one that mutates them.
 absl::StatusOr<std::vector<Generator>> PlannedGenerators();

@@ -32,12 +32,13 @@ void CheckBytes(std::string_view bytes) {
   const OracleOptions options = CampaignOracleOptions();
   // tools/overnight.sh asks for this on the inputs that stopped the fuzzer.
   if (std::getenv("HLOCHECK_AUTOPSY") != nullptr) {
-    CHECK_OK(Autopsy(ModuleOf(bytes), PlannedSteps(), {.oracle = options},
+    CHECK_OK(Autopsy(ModuleOf(bytes), PlannedPipeline(), {.oracle = options},
                      EvidenceFolder()));
     return;
   }
   const std::vector<StepResult> results =
-      CheckModule(ModuleOf(bytes), PlannedSteps(), {.oracle = options}).value();
+      CheckModule(ModuleOf(bytes), PlannedPipeline(), {.oracle = options})
+          .value();
   for (const StepResult& result : results) {
     if (result.is_finding()) {
       std::fputs(SaveAndDescribe(MakeFinding(result, options)).c_str(), stderr);

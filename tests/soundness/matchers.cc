@@ -13,7 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "check/blame.h"
 #include "check/check.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "gmock/gmock.h"
 #include "hlo/module.h"
 #include "hlo/text/load.h"
@@ -71,16 +71,14 @@ PassCheck CheckPass(const Pass& pass, std::string_view hlo,
   if (!module.ok()) {
     return {.description = std::string(module.status().message())};
   }
-  const Step step = Step::BuiltIn(pass);
-  const StepResult result = CheckStep(*module, step, options).value();
-  PassCheck check = {.judgement = result.judgement,
-                     .changed = result.changed(),
-                     .is_finding = result.is_finding(),
-                     .after = PrintModule(
-                         result.changed() ? *result.output.module : **module)};
-  for (const int32_t rule : result.output.fired) {
-    check.fired.emplace_back(pass.rules[rule].name);
-  }
+  const StepResult result =
+      CheckStep(*module, *BuiltInPasses({&pass}), options).value();
+  PassCheck check = {
+      .judgement = result.judgement,
+      .changed = result.changed(),
+      .is_finding = result.is_finding(),
+      .after = PrintModule(result.changed() ? *result.step.after() : **module)};
+  check.fired.assign(result.step.fired.begin(), result.step.fired.end());
   check.description = check.is_finding
                           ? SaveAndDescribe(MakeFinding(result, options))
                           : DescribeHarmless(check);

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "check/blame.h"
 #include "check/check.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "finding/finding.h"
 #include "fuzz/campaign/plan.h"
 #include "fuzz/campaign/shrink.h"
@@ -27,16 +27,17 @@ namespace {
 constexpr int kInputs = 16;
 
 // RapidCheck has shrunk the bytes; the reducer goes on with the module itself.
-Finding SmallestFinding(const StepResult& result, const OracleOptions& oracle) {
+Finding SmallestFinding(const StepResult& result, const Pipeline& pass,
+                        const OracleOptions& oracle) {
   std::optional<Finding> shrunk =
-      Shrink(result.before, *result.step, {.oracle = oracle})
+      Shrink(result.step.before, pass, {.oracle = oracle})
           .value_or(std::nullopt);
   return shrunk ? *std::move(shrunk) : MakeFinding(result, oracle);
 }
 
 }  // namespace
 
-absl::Status HoldsOnRandomModules(const Step& step,
+absl::Status HoldsOnRandomModules(const Pipeline& pass,
                                   const PropertyOptions& options) {
   OracleOptions oracle = CampaignOracleOptions();
   oracle.inputs = kInputs;
@@ -48,7 +49,7 @@ absl::Status HoldsOnRandomModules(const Step& step,
     const size_t source =
         *rc::gen::inRange<size_t>(0, options.generators.size());
     const GeneratedModule drawn = *ArbitraryModule(options.generators[source]);
-    StepResult result = CheckStep(drawn.module, step, oracle).value();
+    StepResult result = CheckStep(drawn.module, pass, oracle).value();
     settled +=
         result.changed() && result.judgement.verdict != Verdict::kInconclusive;
     if (options.on_result && !counterexample) options.on_result(result);
@@ -68,7 +69,7 @@ absl::Status HoldsOnRandomModules(const Step& step,
 
   if (counterexample) {
     return absl::InternalError(
-        SaveAndDescribe(SmallestFinding(*counterexample, oracle)));
+        SaveAndDescribe(SmallestFinding(*counterexample, pass, oracle)));
   }
   if (!outcome.is<rc::detail::SuccessResult>()) {
     std::ostringstream message;
@@ -77,7 +78,8 @@ absl::Status HoldsOnRandomModules(const Step& step,
   }
   if (settled == 0) {
     return absl::FailedPreconditionError(absl::StrCat(
-        step.name, " made no change that could be judged in ", options.modules,
+        pass.Passes().front().name, " made no change that could be judged in ",
+        options.modules,
         " modules; give it `examples` to mutate, or more `modules`"));
   }
   return absl::OkStatus();

@@ -9,7 +9,7 @@
 
 #include "absl/status/status.h"
 #include "check/check.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "fuzz/generator/generator.h"
 
 namespace hlocheck {
@@ -25,7 +25,7 @@ struct PropertyOptions {
 
 // The error describes a shrunk counterexample. It is an error too if no change
 // could be judged, since then nothing was tested.
-absl::Status HoldsOnRandomModules(const Step& step,
+absl::Status HoldsOnRandomModules(const Pipeline& pass,
                                   const PropertyOptions& options = {});
 
 }  // namespace hlocheck

@@ -6,7 +6,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/status/status.h"
 #include "absl/strings/str_replace.h"
-#include "check/step.h"
+#include "check/pipeline.h"
 #include "check/testing/planted.h"
 #include "fuzz/generator/generator.h"
 #include "gmock/gmock.h"
@@ -34,8 +34,9 @@ PassCheck CheckEdited(std::string_view from, std::string_view to) {
   return CheckPass(PlantedPass(), absl::StrReplaceAll(kNotLess, {{from, to}}));
 }
 
-Step PlantedWithout(const std::vector<std::string>& rules) {
-  return Step::BuiltIn(PlantedPass(), {.disabled_rules = rules});
+std::shared_ptr<const Pipeline> PlantedWithout(
+    const std::vector<std::string>& rules) {
+  return BuiltInPasses({&PlantedPass()}, {.disabled_rules = rules});
 }
 
 TEST(MatcherTest, SoundChangeMatches) {
@@ -75,7 +76,7 @@ TEST(MatcherTest, TextThatIsNoModuleMatchesNothing) {
 
 TEST(PropertyTest, CatchesAWrongRuleAndShrinksItsModule) {
   const absl::Status status =
-      HoldsOnRandomModules(PlantedWithout({"not-of-less"}), {.modules = 5000});
+      HoldsOnRandomModules(*PlantedWithout({"not-of-less"}), {.modules = 5000});
   EXPECT_THAT(status.message(),
               AllOf(HasSubstr("miscompile"), HasSubstr("logical-shift"),
                     HasSubstr("Before:")));
@@ -86,7 +87,7 @@ TEST(PropertyTest, CatchesAWrongRuleAndShrinksItsModule) {
 TEST(PropertyTest, MutatedExamplesReachARarePattern) {
   const Generator mutator =
       Generator::Create({.corpus = {MustParse(kNotLess)}}).value();
-  EXPECT_THAT(HoldsOnRandomModules(PlantedWithout({"logical-shift"}),
+  EXPECT_THAT(HoldsOnRandomModules(*PlantedWithout({"logical-shift"}),
                                    {.generators = {mutator}})
                   .message(),
               HasSubstr("not-of-less"));
@@ -94,13 +95,13 @@ TEST(PropertyTest, MutatedExamplesReachARarePattern) {
 
 TEST(PropertyTest, SoundRulesHold) {
   EXPECT_EQ(
-      HoldsOnRandomModules(PlantedWithout({"not-of-less", "logical-shift"})),
+      HoldsOnRandomModules(*PlantedWithout({"not-of-less", "logical-shift"})),
       absl::OkStatus());
 }
 
 TEST(PropertyTest, PassThatChangesNothingIsNotTested) {
-  const Step idle = Step::BuiltIn(PlantedPass(), {.max_firings = 0});
-  EXPECT_THAT(HoldsOnRandomModules(idle, {.modules = 20}).message(),
+  const auto idle = BuiltInPasses({&PlantedPass()}, {.max_firings = 0});
+  EXPECT_THAT(HoldsOnRandomModules(*idle, {.modules = 20}).message(),
               HasSubstr("made no change"));
 }
 

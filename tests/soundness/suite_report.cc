@@ -17,7 +17,7 @@ namespace {
 class SuiteReport : public testing::Environment {
  public:
   void SetUp() override {
-    facts.counts = {.tally = Tally::For(PlannedSteps())};
+    facts.counts = {.tally = Tally::For(PlannedPipeline())};
   }
 
   void TearDown() override {
@@ -51,7 +51,7 @@ SuiteReport* const suite_report = static_cast<SuiteReport*>(
 
 void CountForReport(absl::Span<const StepResult> results) {
   if (results.empty()) return;
-  suite_report->facts.counts.AddModule(*results.front().before);
+  suite_report->facts.counts.AddModule(*results.front().step.before);
   suite_report->facts.counts.tally.Add(results);
 }
 

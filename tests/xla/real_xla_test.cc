@@ -50,7 +50,8 @@ TEST_F(RealXlaTest, ClearsARealProgramFromItsImportToItsCode) {
   const Json result = ran.json();
   std::vector<std::string> judged;
   for (const Json& pass : result["passes"]) {
-    if (pass["inputs"] > 0) judged.push_back(pass["name"]);
+    if (pass["inputs"] > 0 || pass["proved"] > 0)
+      judged.push_back(pass["name"]);
   }
   EXPECT_THAT(judged, testing::IsSupersetOf(
                           {"xla", "import", "algsimp", "fusion", "codegen"}));
@@ -113,6 +114,46 @@ TEST_F(RealXlaTest, WhatXlaDeclinesIsNoFinding) {
   const Ran ran = Xla("check m.hlo");
   EXPECT_EQ(ran.status, 3);
   EXPECT_THAT(ran.out, HasSubstr("XLA declined the module"));
+}
+
+TEST_F(RealXlaTest, IsNotBlamedForWhatItCannotBeGiven) {
+  Write("bitcast.hlo",
+        "ENTRY e { x = s32[2,3] parameter(0) ROOT y = s32[3,2]{0,1} bitcast(x) "
+        "}");
+  Write("print.hlo", R"(ENTRY e { x = f32[2] parameter(0)
+    p = () custom-call(x), custom_call_target="xla_ffi_python_cpu_callback",
+        custom_call_has_side_effect=true, api_version=API_VERSION_TYPED_FFI,
+        sharding={{maximal device=0}}, backend_config={index = 0 : ui64}
+    ROOT r = negate(x) })");
+  for (const char* file :
+       {"bitcast.hlo", "print.hlo", "$CORPUS/optimised/cond_switch.hlo"}) {
+    const Ran ran = Xla(absl::StrCat("check ", file));
+    EXPECT_EQ(ran.status, 3) << ran.out << ran.err;
+  }
+}
+
+TEST_F(RealXlaTest, SaysThatTheCodeWasNotJudged) {
+  Write("m.hlo", R"(ENTRY e { x = f32[2] parameter(0)
+    ROOT r = f32[2] custom-call(x), custom_call_target="f", api_version=API_VERSION_TYPED_FFI })");
+  EXPECT_THAT(Xla("check m.hlo").out,
+              HasSubstr("inconclusive: codegen on m.hlo"));
+}
+
+TEST_F(RealXlaTest, IgnoresTheDumpFlagsOfTheUser) {
+  Write("m.hlo", kSquare);
+  const Ran ran = Shell(
+      R"(XLA_FLAGS='--xla_dump_to=mine --xla_dump_hlo_pipeline_re=fusion --xla_dump_hlo_as_proto' \
+      hlocheck check m.hlo --xla --python "$XLA_PYTHON" --json)");
+  EXPECT_EQ(ran.json()["findings"].at(0)["pass"], "algsimp");
+  EXPECT_NE(Shell("ls mine").status, 0);
+}
+
+TEST_F(RealXlaTest, ACrashReplaysWithItsFlags) {
+  Write("m.hlo", kSquare);
+  const std::string replay = Xla("check m.hlo --pass-timeout 0.001 --json")
+                                 .json()["findings"]
+                                 .at(0)["replay"];
+  EXPECT_EQ(Shell(replay).status, 1) << replay;
 }
 
 TEST_F(RealXlaTest, ACampaignFindsAFaultWhateverTheJobsUnlessItIsKnown) {

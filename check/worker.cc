@@ -1,4 +1,4 @@
-#include "fuzz/campaign/worker.h"
+#include "check/worker.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,7 +1,7 @@
 // Runs a function in a copy of this process, which may crash or hang and do no
 // harm. A worker never outlives the thread that started it, even by SIGKILL.
-#ifndef HLOCHECK_FUZZ_CAMPAIGN_WORKER_H_
-#define HLOCHECK_FUZZ_CAMPAIGN_WORKER_H_
+#ifndef HLOCHECK_CHECK_WORKER_H_
+#define HLOCHECK_CHECK_WORKER_H_
 
 #include <sys/types.h>
 
@@ -74,4 +74,4 @@ class Worker {
 
 }  // namespace hlocheck
 
-#endif  // HLOCHECK_FUZZ_CAMPAIGN_WORKER_H_
+#endif  // HLOCHECK_CHECK_WORKER_H_

@@ -1,0 +1,138 @@
+#include "cli/tasks.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "audit/dump_folder.h"
+#include "audit/dump_source.h"
+#include "audit/jax_helpers.h"
+#include "base/status_macros.h"
+#include "check/given.h"
+#include "check/record.h"
+#include "cli/flag_set.h"
+#include "cli/flags.h"
+#include "hlo/module.h"
+#include "hlo/text/load.h"
+
+namespace hlocheck {
+namespace {
+
+// Offers the inputs to one module after another.
+class Fitter {
+ public:
+  explicit Fitter(const UserInputs& inputs) : inputs_(inputs) {}
+
+  bool Offer(const Module& module, Task& task) {
+    absl::StatusOr<FittedInputs> fitted = FitInputs(inputs_, module);
+    if (!fitted.ok()) {
+      Refuse(fitted.status(), module.InstructionCount(), task);
+      return false;
+    }
+    task.inputs = *std::move(fitted);
+    return has_fitted_ = true;
+  }
+
+  // The largest module is the likeliest to have been meant.
+  void Refuse(const absl::Status& why, int64_t size, Task& task) {
+    task.why_no_inputs = why.message();
+    ++refusals_;
+    if (size <= largest_) return;
+    largest_ = size;
+    name_ = task.name;
+    refusal_ = why;
+  }
+
+  absl::Status status() const {
+    if (has_fitted_) return absl::OkStatus();
+    if (refusals_ == 1) return refusal_;
+    return absl::InvalidArgumentError(
+        absl::StrCat(inputs_.files.empty() ? "--range fits" : "--args fit",
+                     " none of the modules",
+                     has_helpers ? " (JAX's helper modules do not count)" : "",
+                     ". Of ", name_, ": ", refusal_.message()));
+  }
+
+  bool has_helpers = false;
+
+ private:
+  const UserInputs& inputs_;
+  bool has_fitted_ = false;
+  int64_t refusals_ = 0;
+  int64_t largest_ = -1;
+  std::string name_;
+  absl::Status refusal_;
+};
+
+}  // namespace
+
+void AddUserInputs(FlagSet& set, UserInputs& inputs) {
+  AddArgs(set, inputs.files);
+  const auto add_range = [&inputs](const std::string& text) -> absl::Status {
+    ASSIGN_OR_RETURN(ParameterRange range, ParameterRange::Parse(text));
+    inputs.ranges.push_back(std::move(range));
+    return absl::OkStatus();
+  };
+  set.Add(
+      {.name = "--range",
+       .value = Flag::Parsed{add_range, /*repeatable=*/true},
+       .kind = "K=LO:HI",
+       .help =
+           "Parameter K, by number or name, holds only values from LO to HI"});
+}
+
+absl::StatusOr<std::vector<Task>> TasksOfModules(
+    absl::Span<const std::string> files,
+    const std::shared_ptr<const StepSource>& source, const UserInputs& inputs,
+    const ParseLimits& limits) {
+  std::vector<Task> tasks;
+  Fitter fitter(inputs);
+  for (const std::string& file : files) {
+    Task& task =
+        tasks.emplace_back(Task{.name = file,
+                                .label = std::filesystem::path(file).stem(),
+                                .source = source});
+    ASSIGN_OR_RETURN(task.module, LoadModule(file, limits));
+    fitter.Offer(*task.module, task);
+  }
+  RETURN_IF_ERROR(fitter.status());
+  return tasks;
+}
+
+absl::StatusOr<std::vector<Task>> TasksOfDump(const std::string& folder,
+                                              const UserInputs& inputs,
+                                              const ParseLimits& limits) {
+  ASSIGN_OR_RETURN(const std::vector<Dump> dumps, ListDumps(folder));
+  std::vector<Task> tasks;
+  Fitter fitter(inputs);
+  for (const Dump& dump : dumps) {
+    Task& task = tasks.emplace_back(
+        Task{.name = dump.module, .source = StepsOfDump(dump, limits)});
+    if (inputs.empty()) continue;
+    absl::StatusOr<std::shared_ptr<const Module>> first =
+        dump.defect.empty() ? LoadModule(dump.files.front().path, limits)
+                            : absl::InvalidArgumentError(dump.defect);
+    if (!first.ok()) {
+      fitter.Refuse(first.status(), /*size=*/1, task);
+    } else if (IsJaxHelper(**first)) {
+      fitter.has_helpers = true;
+      fitter.Refuse(
+          absl::InvalidArgumentError(absl::StrCat(
+              dump.module,
+              " is one of JAX's helper modules, and no function of yours")),
+          /*size=*/0, task);
+    } else if (fitter.Offer(**first, task)) {
+      task.module = *std::move(first);
+    }
+  }
+  if (!inputs.empty()) RETURN_IF_ERROR(fitter.status());
+  return tasks;
+}
+
+}  // namespace hlocheck
