@@ -165,7 +165,8 @@ TEST_F(DumpTest, SaysWhatAFolderHoldsInsteadOfText) {
 TEST(JaxHelpersTest, KnowsAnOperationFromAFunctionOfTheSameName) {
   const auto is_helper = [](std::string_view name, std::string_view caller) {
     return IsJaxHelper(*MustParse(
-        absl::StrCat("HloModule jit_", name, "\n\nFunctionNames\n1 \"", caller,
+        absl::StrCat("HloModule jit_", name,
+                     "\n\nFileNames\n1 \"m.py\"\n\nFunctionNames\n1 \"", caller,
                      "\"\n\nENTRY e { x = f32[] parameter(0)\nROOT r = f32[] "
                      "sine(x), metadata={op_name=\"jit(",
                      name, ")/sin\"} }")));

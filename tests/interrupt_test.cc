@@ -67,7 +67,8 @@ TEST_F(InterruptTest, AuditKeepsItsFinding) {
 TEST_F(InterruptTest, ReduceSavesTheSmallestSoFar) {
   WriteModule("m.hlo", "not(abs(negate(not(x))))");
   Write("pass.sh",
-        "touch stuck; until [ -e go ]; do sleep 0.05; done; sed s/abs/copy/");
+        "touch stuck; until [ -e go ]; do sleep 0.05; done; sed 's/ abs(/ "
+        "copy(/'");
   const Ran ran = Interrupt("reduce m.hlo --pass-cmd 'sh pass.sh'", kUntilStuck,
                             "sleep 0.2; touch go");
   EXPECT_EQ(ran.status, 1);
