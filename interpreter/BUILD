@@ -1,6 +1,9 @@
 load("//tools:cc.bzl", "cc_binary", "cc_library", "cc_test")
 
-package(default_visibility = ["//interpreter:__subpackages__"])
+package(default_visibility = [
+    "//interpreter:__subpackages__",
+    "//oracle:__subpackages__",
+])
 
 cc_library(
     name = "allocator",
@@ -22,24 +25,6 @@ cc_library(
 )
 
 cc_library(
-    name = "contributions",
-    srcs = ["contributions.cc"],
-    hdrs = ["contributions.h"],
-    visibility = ["//:above_interpreter"],
-    deps = [
-        "//hlo:attributes",
-        "//hlo:dims",
-        "//hlo:literal",
-        "//hlo:shape",
-        "//interpreter/ops:indexing",
-        "//interpreter/ops:strided",
-        "//interpreter/ops:window",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/types:span",
-    ],
-)
-
-cc_library(
     name = "work",
     srcs = ["work.cc"],
     hdrs = ["work.h"],
@@ -47,7 +32,7 @@ cc_library(
     deps = [
         "//hlo:module",
         "//interpreter/ops:definitions",
-        "//interpreter/ops:fft",
+        "//interpreter/ops:op",
         "@abseil-cpp//absl/container:flat_hash_map",
     ],
 )
@@ -60,24 +45,37 @@ cc_library(
 
 cc_library(
     name = "interpreter",
-    srcs = ["interpreter.cc"],
-    hdrs = ["interpreter.h"],
+    srcs = [
+        "evaluator.cc",
+        "interpreter.cc",
+    ],
+    hdrs = [
+        "evaluator.h",
+        "interpreter.h",
+    ],
     visibility = ["//:above_interpreter"],
     deps = [
         ":budget",
         ":evaluation_limits",
         ":plan",
+        ":walker",
         ":work",
         "//base:status_macros",
         "//hlo:literal",
         "//hlo:module",
         "//interpreter/fast:fast_paths",
         "//interpreter/fast:fuse",
-        "//interpreter/ops:caller",
+        "//interpreter/fast:scalar_program",
+        "//interpreter/fast:tuning",
         "//interpreter/ops:definitions",
+        "//interpreter/ops:dynamic",
+        "//interpreter/ops:elementwise",
+        "//interpreter/ops:op",
+        "//interpreter/ops:sorting",
         "@abseil-cpp//absl/cleanup",
         "@abseil-cpp//absl/container:inlined_vector",
-        "@abseil-cpp//absl/container:node_hash_map",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/types:span",
@@ -95,6 +93,7 @@ cc_library(
         "//hlo:module",
         "//interpreter/ops:definitions",
         "@abseil-cpp//absl/container:inlined_vector",
+        "@abseil-cpp//absl/container:node_hash_map",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/types:span",
     ],
@@ -106,7 +105,6 @@ cc_test(
     srcs = ["interpreter_test.cc"],
     data = ["//docs:semantics.md"],
     deps = [
-        ":contributions",
         ":interpreter",
         "//base:files",
         "//hlo/testing:parse",
@@ -129,5 +127,24 @@ cc_binary(
         "@abseil-cpp//absl/log:check",
         "@abseil-cpp//absl/strings",
         "@google_benchmark//:benchmark_main",
+    ],
+)
+
+cc_library(
+    name = "walker",
+    hdrs = ["walker.h"],
+    deps = [
+        ":budget",
+        ":plan",
+        "//base:status_macros",
+        "//hlo:literal",
+        "//hlo:module",
+        "//interpreter/ops:definitions",
+        "//interpreter/ops:dynamic",
+        "//interpreter/ops:op",
+        "@abseil-cpp//absl/cleanup",
+        "@abseil-cpp//absl/container:inlined_vector",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/types:span",
     ],
 )

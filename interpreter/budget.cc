@@ -5,6 +5,7 @@
 namespace hlocheck {
 
 absl::Status Budget::Enter(double bytes, const Instruction& blamed) {
+  bytes *= weight_;
   if (bytes_ + bytes > static_cast<double>(limits_.max_bytes)) {
     return absl::ResourceExhaustedError(
         absl::StrFormat("out of memory at %s: the live values would take %.6g "
@@ -22,7 +23,7 @@ absl::Status Budget::Enter(double bytes, const Instruction& blamed) {
 }
 
 void Budget::Leave(double bytes) {
-  bytes_ -= bytes;
+  bytes_ -= bytes * weight_;
   --depth_;
 }
 

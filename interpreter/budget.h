@@ -16,7 +16,9 @@ class Budget {
   // Calls run on the stack, which no flag can grow.
   static constexpr int kMaxCallDepth = 1000;
 
-  explicit Budget(const EvaluationLimits& limits) : limits_(limits) {}
+  // A value takes `weight` times the bytes of a literal.
+  explicit Budget(const EvaluationLimits& limits, double weight = 1)
+      : limits_(limits), weight_(weight) {}
 
   // Takes memory and a level of calls, until Leave.
   absl::Status Enter(double bytes, const Instruction& blamed);
@@ -30,6 +32,7 @@ class Budget {
 
  private:
   EvaluationLimits limits_;
+  double weight_;
   double bytes_ = 0;
   double work_ = 0;
   int64_t trips_ = 0;

@@ -50,8 +50,7 @@ class Interpreter {
                               const Observer& observer = nullptr);
 
   // One instruction, not a parameter, on these values of its operands. It need
-  // not be in a computation. Its own operands are read only for the layouts of
-  // a bitcast, so a retyped or resized copy of it works on other values.
+  // not be in a computation.
   absl::StatusOr<Literal> Apply(const Instruction& instruction,
                                 absl::Span<const Literal> operands);
 

@@ -12,7 +12,6 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "hlo/testing/parse.h"
-#include "interpreter/contributions.h"
 
 namespace hlocheck {
 namespace {
@@ -20,7 +19,6 @@ namespace {
 using enum ElementType;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using ::testing::Pair;
 
 constexpr std::string_view kCountToTen = R"(
   below { i = s32[] parameter(0) ROOT more = pred[] compare(i, s32[] constant(10)), direction=LT }
@@ -106,16 +104,17 @@ TEST(InterpreterTest, AnObserverSeesEveryLargeResultButNoCombiner) {
   }
 }
 
-TEST(InterpreterTest, AppliesARetypedCopy) {
+TEST(InterpreterTest, AppliesOneInstructionUnlessItsResultIsBelowItsBounds) {
   const auto module = MustParse(
-      "ENTRY e { ROOT r = pad(s8[1] constant({1}), s8[] constant(0)), "
-      "padding=1_0 }");
-  Instruction pad = *module->entry()->root();
-  pad.set_shape(Shape(kF64, {3}));
-  const absl::StatusOr<Literal> result = Interpreter().Apply(
-      pad,
-      {Literal::Of(Shape(kF64, {2}), {0.25, 0.5}), Literal::Scalar(kF64, 9)});
-  EXPECT_TRUE(*result == Literal::Of(pad.shape(), {9, 0.25, 0.5}));
+      "ENTRY e { x = s8[2] parameter(0) n = s32[] parameter(1) r = "
+      "set-dimension-size(x, n), dimensions={0} }");
+  const Literal x = Literal::Of(Shape(kS8, {2}), {3, 4});
+  const auto apply = [&](double size) {
+    return Interpreter().Apply(*module->entry()->root(),
+                               {x, Literal::Scalar(kS32, size)});
+  };
+  EXPECT_TRUE(*apply(2) == x);
+  EXPECT_EQ(apply(1).status().code(), absl::StatusCode::kUnimplemented);
 }
 
 TEST(InterpreterTest, RunsALongChain) {
@@ -177,23 +176,6 @@ TEST(LimitsTest, RefusesCallsThatMultiply) {
   }
   ExpectRefusal(*MustParse(text), {Literal::Scalar(kS32, 0)},
                 {.max_work = 1'000'000}, "--max-work");
-}
-
-TEST(ContributionsTest, ComeInTheOrderOfFolding) {
-  std::vector<std::pair<int64_t, int64_t>> seen;
-  const auto note = [&](int64_t target, int64_t source) {
-    seen.emplace_back(target, source);
-  };
-  ForEachReduced({2, 2}, {0}, note);
-  EXPECT_THAT(std::exchange(seen, {}),
-              ElementsAre(Pair(0, 0), Pair(1, 1), Pair(0, 2), Pair(1, 3)));
-  ForEachInWindow({2}, {{.size = 2, .pad_low = 1}}, {2}, note);
-  EXPECT_THAT(std::exchange(seen, {}),
-              ElementsAre(Pair(0, 0), Pair(1, 0), Pair(1, 1)));
-  ForEachScattered({3}, Literal::Of(Shape(kS32, {3}), {2, 3, 0}), {3},
-                   {.collapsed = {0}, .index_map = {0}, .index_vector_dim = 1},
-                   note);
-  EXPECT_THAT(seen, ElementsAre(Pair(2, 0), Pair(0, 2)));
 }
 
 // A row of the manual's table, without its ops.

@@ -41,10 +41,9 @@ absl::Status AddUpWork(Plan& plan) {
   double most = 0;
   for (const Plan::Step& step : plan.steps) {
     const Instruction& instruction = *step.instruction;
-    const ops::OperandShapes operands = ops::ShapesOfOperands(instruction);
-    if (!ops::IsDefined(instruction, operands))
-      return ops::Undefined(instruction);
-    const double work = WorkOf(instruction, operands);
+
+    if (!ops::IsDefined(instruction)) return ops::Undefined(instruction);
+    const double work = WorkOf(instruction);
     plan.work += work;
     if (work > most) {
       most = work;
@@ -65,7 +64,7 @@ void FindPeakBytes(const Computation& computation, Plan& plan) {
   for (int64_t i = count - 1; i >= 0; --i) {
     const Instruction& instruction = *plan.steps[i].instruction;
     const int64_t end = last_step[instruction.id()];
-    const bool shares = AllocatesNothing(instruction.opcode());
+    const bool shares = plan.steps[i].definition->shares_storage;
     for (const Plan::Input& input : plan.steps[i].inputs) {
       last_step[input.id] = std::max(last_step[input.id], shares ? end : i);
     }
@@ -99,6 +98,14 @@ void MarkLastUses(const Computation& computation, Plan& plan) {
   std::erase_if(plan.steps, [&](const Plan::Step& step) {
     return !is_read[step.instruction->id()];
   });
+}
+
+absl::StatusOr<const Plan*> Plans::Of(const Computation& computation) {
+  if (const auto found = plans_.find(&computation); found != plans_.end())
+    return &found->second;
+  ASSIGN_OR_RETURN(Plan plan, MakePlan(computation));
+  if (refine_) refine_(computation, plan);
+  return &plans_.emplace(&computation, std::move(plan)).first->second;
 }
 
 absl::StatusOr<Plan> MakePlan(const Computation& computation) {

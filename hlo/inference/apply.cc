@@ -12,8 +12,8 @@ namespace {
 Shape ElementOf(const Shape& array) { return Shape(array.type()); }
 
 // What a callee is given as `parameter`: an element of `array`. XLA lets the
-// callees of these three ops take floats of any other precision. It does not
-// say what that means, so the interpreter refuses it.
+// callees of these three ops take floats of any other precision. The
+// interpreter converts at each call.
 Shape Argument(const Op& op, int64_t callee, int64_t parameter,
                const Shape& array) {
   if (IsFloat(array.type()) && (op.opcode() == Opcode::kScatter ||

@@ -6,8 +6,8 @@ cc_library(
     name = "block",
     hdrs = ["block.h"],
     deps = [
+        ":strided",
         "//hlo:shape",
-        "//interpreter/ops:strided",
     ],
 )
 
@@ -16,15 +16,17 @@ cc_library(
     srcs = ["contraction.cc"],
     hdrs = ["contraction.h"],
     deps = [
+        ":copy",
+        ":kernel",
         ":matrix_product",
-        ":vector_kernels",
+        ":strided",
         ":vector_unit",
         "//hlo:attributes",
         "//hlo:dims",
         "//hlo:literal",
-        "//interpreter/ops:contraction",
+        "//interpreter/ops:index",
         "//interpreter/ops:movement",
-        "//interpreter/ops:strided",
+        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -34,11 +36,16 @@ cc_library(
     hdrs = ["copy.h"],
     deps = [
         ":block",
+        ":strided",
         ":vector_unit",
-        "//hlo:attributes",
         "//hlo:dims",
         "//hlo:literal",
+        "//hlo:shape",
+        "//interpreter/ops:bitcast",
+        "//interpreter/ops:index",
         "//interpreter/ops:indexing",
+        "//interpreter/ops:movement",
+        "//interpreter/ops:op",
     ],
 )
 
@@ -50,18 +57,23 @@ cc_library(
         ":contraction",
         ":copy",
         ":folding",
+        ":kernel",
         ":key_sort",
         ":scalar_program",
         ":tuning",
-        ":vector_kernels",
+        ":vector_unit",
         "//hlo:literal",
         "//hlo:module",
-        "//interpreter/ops:caller",
+        "//interpreter:budget",
+        "//interpreter/ops:bitcast",
+        "//interpreter/ops:contraction",
+        "//interpreter/ops:definitions",
         "//interpreter/ops:elementwise",
-        "//interpreter/ops:movement",
+        "//interpreter/ops:op",
+        "//interpreter/ops:scalar",
+        "//interpreter/ops:sorting",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -73,9 +85,9 @@ cc_library(
         ":block",
         ":copy",
         ":formula",
+        ":kernel",
         ":lanes",
         ":tuning",
-        ":vector_kernels",
         "//hlo:literal",
         "@abseil-cpp//absl/container:inlined_vector",
         "@abseil-cpp//absl/types:span",
@@ -98,6 +110,7 @@ cc_library(
         "//hlo:module",
         "//interpreter/ops:folding",
         "//interpreter/ops:indexing",
+        "//interpreter/ops:op",
         "//interpreter/ops:window",
         "@abseil-cpp//absl/types:span",
     ],
@@ -108,11 +121,12 @@ cc_library(
     srcs = ["formula.cc"],
     hdrs = ["formula.h"],
     deps = [
+        ":kernel",
         "//hlo:literal",
         "//hlo:module",
         "//interpreter/ops:definitions",
         "//interpreter/ops:elementwise",
-        "//interpreter/ops:kernel",
+        "//interpreter/ops:scalar",
         "@abseil-cpp//absl/container:inlined_vector",
         "@abseil-cpp//absl/types:span",
     ],
@@ -123,12 +137,13 @@ cc_library(
     srcs = ["fuse.cc"],
     hdrs = ["fuse.h"],
     deps = [
+        ":formula",
         ":fused_loop",
+        ":strided",
         ":tuning",
         "//hlo:module",
         "//interpreter:plan",
         "//interpreter/ops:elementwise",
-        "//interpreter/ops:movement",
     ],
 )
 
@@ -157,7 +172,7 @@ cc_library(
         ":tuning",
         "//hlo:literal",
         "//hlo:module",
-        "//interpreter/ops:arithmetic",
+        "//interpreter/ops:scalar",
         "//interpreter/ops:sorting",
         "@abseil-cpp//absl/types:span",
     ],
@@ -170,9 +185,8 @@ cc_library(
     deps = [
         ":copy",
         ":formula",
-        ":vector_kernels",
+        ":kernel",
         ":vector_unit",
-        "//interpreter/ops:kernel",
     ],
 )
 
@@ -181,11 +195,11 @@ cc_library(
     srcs = ["matrix_product.cc"],
     hdrs = ["matrix_product.h"],
     deps = [
-        ":vector_kernels",
+        ":kernel",
         ":vector_unit",
         "//hlo:literal",
         "//interpreter/ops:contraction",
-        "//interpreter/ops:rounding",
+        "//interpreter/ops:scalar",
     ],
 )
 
@@ -197,10 +211,10 @@ cc_library(
         ":copy",
         ":folder",
         ":formula",
+        ":kernel",
         ":tuning",
-        ":vector_kernels",
         "//hlo:literal",
-        "//interpreter/ops:rounding",
+        "//interpreter/ops:scalar",
         "@abseil-cpp//absl/types:span",
     ],
 )
@@ -216,7 +230,8 @@ cc_library(
         "//base:status_macros",
         "//hlo:literal",
         "//hlo:module",
-        "//interpreter/ops:caller",
+        "//interpreter:budget",
+        "//interpreter/ops:op",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/types:span",
     ],
@@ -226,21 +241,6 @@ cc_library(
     name = "tuning",
     hdrs = ["tuning.h"],
     deps = [":vector_unit"],
-)
-
-cc_library(
-    name = "vector_kernels",
-    srcs = ["vector_kernels.cc"],
-    hdrs = ["vector_kernels.h"],
-    deps = [
-        ":vector_unit",
-        "//hlo:literal",
-        "//hlo:number_format",
-        "//hlo:opcode",
-        "//interpreter/ops:arithmetic",
-        "//interpreter/ops:conversion",
-        "//interpreter/ops:kernel",
-    ],
 )
 
 cc_library(
@@ -261,5 +261,37 @@ cc_test(
         "//interpreter/testing:agreement",
         "@abseil-cpp//absl/strings",
         "@googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "kernel",
+    srcs = [
+        "kernel.cc",
+        "vector_kernels.cc",
+    ],
+    hdrs = [
+        "kernel.h",
+        "vector_kernels.h",
+    ],
+    deps = [
+        ":vector_unit",
+        "//hlo:literal",
+        "//hlo:number_format",
+        "//interpreter/ops:elementwise",
+        "//interpreter/ops:index",
+        "//interpreter/ops:scalar",
+        "//interpreter/ops:scalar_ops",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+cc_library(
+    name = "strided",
+    hdrs = ["strided.h"],
+    deps = [
+        "//hlo:dims",
+        "//hlo:shape",
+        "//interpreter/ops:index",
     ],
 )

@@ -6,14 +6,14 @@
 #include <utility>
 
 #include "hlo/shape.h"
-#include "interpreter/ops/strided.h"
+#include "interpreter/fast/strided.h"
 
 namespace hlocheck::fast {
 
 struct Block {
   // The same offsets in the same order, without dimensions of size 1, and with
   // neighbours merged. At least one dimension remains: that of the runs.
-  Block(DimSpan original, const ops::View& source, const ops::View& target) {
+  Block(DimSpan original, const View& source, const View& target) {
     from.offset = source.offset;
     to.offset = target.offset;
     for (size_t d = 0; d < original.size(); ++d) {
@@ -24,7 +24,7 @@ struct Block {
   }
 
   // With the dimensions just as given: the last makes the runs, even of one.
-  static Block InRuns(Dims sizes, ops::View from, ops::View to) {
+  static Block InRuns(Dims sizes, View from, View to) {
     Block block;
     block.sizes = std::move(sizes);
     block.from = std::move(from);
@@ -39,12 +39,12 @@ struct Block {
   // Calls `visit(from, to)` with the offsets at which each run starts.
   template <typename Visitor>
   void ForEachRun(Visitor visit) const {
-    ops::ForEachOffset(DimSpan(sizes).first(sizes.size() - 1), from, to, visit);
+    ForEachOffset(DimSpan(sizes).first(sizes.size() - 1), from, to, visit);
   }
 
   Dims sizes;
-  ops::View from;
-  ops::View to;
+  View from;
+  View to;
 
  private:
   Block() = default;

@@ -1,15 +1,22 @@
 #include "interpreter/fast/contraction.h"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "absl/types/span.h"
 #include "hlo/dims.h"
+#include "interpreter/fast/copy.h"
+#include "interpreter/fast/kernel.h"
 #include "interpreter/fast/matrix_product.h"
-#include "interpreter/fast/vector_kernels.h"
-#include "interpreter/ops/contraction.h"
+#include "interpreter/fast/strided.h"
+#include "interpreter/fast/vector_unit.h"
+#include "interpreter/ops/index.h"
 #include "interpreter/ops/movement.h"
-#include "interpreter/ops/strided.h"
 
 namespace hlocheck::fast {
 namespace {
@@ -27,22 +34,18 @@ class Axis {
   Offsets offsets() const {
     Offsets offsets;
     offsets.reserve(Product(sizes_));
-    ops::ForEachOffset(sizes_, view_, view_, [&](int64_t offset, int64_t) {
-      offsets.push_back(offset);
-    });
+    ForEachOffset(sizes_, view_, view_,
+                  [&](int64_t offset, int64_t) { offsets.push_back(offset); });
     return offsets;
   }
 
  private:
   Dims sizes_;
-  ops::View view_;
+  View view_;
 };
 
 Offsets Along(const Literal& array, DimSpan dimensions) {
-  const Dims strides = RowMajorStrides(array.shape().dims());
-  Axis axis;
-  for (const int64_t d : dimensions) axis.Add(array.shape().dim(d), strides[d]);
-  return axis.offsets();
+  return ops::OffsetsAlong(array.shape().dims(), dimensions);
 }
 
 Offsets Evenly(int64_t count, int64_t stride) {
@@ -79,8 +82,17 @@ std::optional<Literal> Padded(const Literal& input,
   const Literal zeroable = input.type() == ElementType::kF8E8M0FNU
                                ? Convert(input, ElementType::kF32, unit)
                                : input;
-  return ops::Pad(zeroable, Literal(Shape(zeroable.type())), padding,
-                  Shape(zeroable.type(), sizes));
+  const Instruction pad(Opcode::kPad, Shape(zeroable.type(), sizes), {},
+                        {.padding = std::move(padding)});
+  Literal operands[] = {zeroable, Literal(Shape(zeroable.type()))};
+  return Move({pad, pad.shape(), absl::MakeSpan(operands)}, ops::Pad, unit);
+}
+
+bool IsFinite(const Literal& array) {
+  return VisitCarrier(array.type(), [&]<typename T>(T) {
+    return std::ranges::all_of(array.data<T>(),
+                               [](T x) { return x - x == T(); });
+  });
 }
 
 // For each group, a row for each window; a column for each element of one.
@@ -163,7 +175,9 @@ std::optional<Literal> Convolution(const Literal& input, const Literal& kernel,
                                    const Attributes& attributes,
                                    const Shape& shape, VectorUnit unit) {
   const std::optional<Literal> padded = Padded(input, attributes, shape, unit);
-  if (!padded) return std::nullopt;
+  // Zeros stand for what is skipped, unless a weight makes NaN of them.
+  if (!padded || (padded->raw() != input.raw() && !IsFinite(kernel)))
+    return std::nullopt;
   const int64_t groups =
       attributes.feature_group_count * attributes.batch_group_count;
   const int64_t depth =

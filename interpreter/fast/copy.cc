@@ -1,11 +1,20 @@
 #include "interpreter/fast/copy.h"
 
 #include <algorithm>
-#include <type_traits>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <utility>
 
 #include "hlo/dims.h"
+#include "interpreter/fast/block.h"
+#include "interpreter/fast/strided.h"
+#include "interpreter/fast/vector_unit.h"
+#include "interpreter/ops/bitcast.h"
+#include "interpreter/ops/index.h"
 #include "interpreter/ops/indexing.h"
+#include "interpreter/ops/movement.h"
+#include "interpreter/ops/op.h"
 
 namespace hlocheck::fast {
 namespace {
@@ -107,10 +116,27 @@ void CopyRuns(int64_t size, const Block& block, const std::byte* from,
   });
 }
 
-Literal UninitializedLike(const Literal& source, DimSpan sizes) {
-  return Literal::Uninitialized(
-      Shape(source.type(), Dims(sizes.begin(), sizes.end())));
-}
+// Learns each part of an index map as a block.
+class BlockMover final : public ops::Mover {
+ public:
+  BlockMover(const ops::Op& op, VectorUnit unit) : Mover(op), unit_(unit) {}
+
+  void Copy(int64_t k, DimSpan box, Function from, Function to) override {
+    if (ops::IsEmpty(box)) return;
+    const Literal& source = op_.operands[k];
+    const Block block(box, ViewOf(box, from, op_.sizes(k)),
+                      ViewOf(box, to, op_.shape.dims()));
+    if (op_.operands.size() == 1 && block.sizes.size() == 1 &&
+        block.from_step() == 1 && block.run_length() == source.size()) {
+      return StartAs(k);
+    }
+    CopyBlock(CarrierSize(source.type()), block, source.raw(),
+              result().mutable_raw(), unit_);
+  }
+
+ private:
+  VectorUnit unit_;
+};
 
 }  // namespace
 
@@ -141,41 +167,61 @@ void CopyBlock(int64_t size, const Block& block, const std::byte* from,
     CopyRuns(size, block, from, to);
 }
 
-Literal Read(const Literal& source, const ops::View& view, DimSpan sizes,
+Literal Move(const ops::Op& op,
+             void (*index_map)(const ops::Op&, ops::IndexMap&),
              VectorUnit unit) {
-  const Block block(sizes, view, ops::WholeView(sizes));
-  if (block.run_length() == source.size() && block.from_step() == 1 &&
-      block.sizes.size() == 1) {
-    return source.Reshaped(
-        Shape(source.type(), Dims(sizes.begin(), sizes.end())));
-  }
-  Literal result = UninitializedLike(source, sizes);
-  CopyBlock(CarrierSize(source.type()), block, source.raw(),
-            result.mutable_raw(), unit);
-  return result;
+  BlockMover mover(op, unit);
+  index_map(op, mover);
+  return std::move(mover.result());
 }
 
 Literal Transpose(const Literal& operand, DimSpan permutation,
                   VectorUnit unit) {
-  const Dims& sizes = operand.shape().dims();
-  return Read(operand, {0, Pick(RowMajorStrides(sizes), permutation)},
-              Pick(sizes, permutation), unit);
+  if (std::ranges::is_sorted(permutation)) return operand;
+  const Dims sizes = Pick(operand.shape().dims(), permutation);
+  const Block block(
+      sizes, {0, Pick(RowMajorStrides(operand.shape().dims()), permutation)},
+      WholeView(sizes));
+  Literal result = Literal::Uninitialized(Shape(operand.type(), sizes));
+  CopyBlock(CarrierSize(operand.type()), block, operand.raw(),
+            result.mutable_raw(), unit);
+  return result;
 }
 
-Literal Gather(const Literal& operand, const Literal& indices,
-               const IndexingDims& dims, DimSpan result) {
-  Literal pack = UninitializedLike(operand, result);
-  const ops::IndexedWindows windows(operand.shape().dims(), indices, result,
-                                    dims);
-  const Block window(windows.sizes(), {0, windows.operand_strides()},
-                     {0, windows.pack_strides()});
-  const int64_t size = CarrierSize(operand.type());
-  const std::byte* from = operand.raw();
+Literal Bitcast(const ops::Op& op, VectorUnit unit) {
+  const Literal memory =
+      Transpose(op.operands[0],
+                ops::MajorToMinor(op.instruction.operand(0)->shape()), unit);
+  const Dims order = ops::MajorToMinor(op.shape);
+  return Transpose(
+      memory.Reshaped(Shape(memory.type(), Pick(op.shape.dims(), order))),
+      InversePermutation(order), unit);
+}
+
+Block FirstWindow(const ops::IndexedWindows& windows, DimSpan operand,
+                  DimSpan pack) {
+  const auto in_pack = [&](const ops::Index& i) {
+    return windows.InPack(ops::Index(pack.size(), 0), i);
+  };
+  return Block(windows.sizes(), WholeView(operand),
+               ViewOf(windows.sizes(), in_pack, pack));
+}
+
+Literal Gather(const ops::Op& op) {
+  Literal pack = Literal::Uninitialized(op.shape);
+  const ops::IndexedWindows windows(op.sizes(0), op.operands[1],
+                                    op.shape.dims(), op.attributes().indexing);
+  const Block window = FirstWindow(windows, op.sizes(0), op.shape.dims());
+  const int64_t size = CarrierSize(pack.type());
+  const std::byte* from = op.operands[0].raw();
   std::byte* to = pack.mutable_raw();
-  windows.ForEach(ops::IndexedWindows::OutOfBounds::kClamp,
-                  [&](int64_t in, int64_t out) {
-                    CopyRuns(size, window, from + in * size, to + out * size);
-                  });
+  windows.ForEach([&](const ops::Index& start, const ops::Index& corner) {
+    const int64_t in = windows.Fits(start)
+                           ? ops::OffsetOf(start, op.sizes(0))
+                           : ops::OffsetOf(windows.Clamped(start), op.sizes(0));
+    CopyRuns(size, window, from + in * size,
+             to + ops::OffsetOf(corner, op.shape.dims()) * size);
+  });
   return pack;
 }
 

@@ -6,10 +6,13 @@
 #include <cstdint>
 #include <cstring>
 
-#include "hlo/attributes.h"
 #include "hlo/literal.h"
+#include "hlo/shape.h"
 #include "interpreter/fast/block.h"
 #include "interpreter/fast/vector_unit.h"
+#include "interpreter/ops/indexing.h"
+#include "interpreter/ops/movement.h"
+#include "interpreter/ops/op.h"
 
 namespace hlocheck::fast {
 
@@ -35,11 +38,20 @@ void CopyBlock(int64_t size, const Block& block, const std::byte* from,
                std::byte* to, VectorUnit unit);
 
 // These are as in `ops`, for operands and results that are not empty.
-Literal Read(const Literal& source, const ops::View& view, DimSpan sizes,
+
+Literal Move(const ops::Op& op,
+             void (*index_map)(const ops::Op&, ops::IndexMap&),
              VectorUnit unit);
+Literal Gather(const ops::Op& op);
+// One that only reorders.
+Literal Bitcast(const ops::Op& op, VectorUnit unit);
+
+// Dimension d of the result is dimension permutation[d] of the operand.
 Literal Transpose(const Literal& operand, DimSpan permutation, VectorUnit unit);
-Literal Gather(const Literal& operand, const Literal& indices,
-               const IndexingDims& dims, DimSpan result);
+
+// From the first window of the operand to the first of the pack.
+Block FirstWindow(const ops::IndexedWindows& windows, DimSpan operand,
+                  DimSpan pack);
 
 }  // namespace hlocheck::fast
 

@@ -1,97 +1,97 @@
 #include "interpreter/fast/fast_paths.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <optional>
 #include <utility>
 
+#include "absl/status/statusor.h"
+#include "interpreter/budget.h"
 #include "interpreter/fast/contraction.h"
 #include "interpreter/fast/copy.h"
 #include "interpreter/fast/folding.h"
+#include "interpreter/fast/kernel.h"
 #include "interpreter/fast/key_sort.h"
-#include "interpreter/fast/vector_kernels.h"
+#include "interpreter/fast/vector_unit.h"
+#include "interpreter/ops/bitcast.h"
+#include "interpreter/ops/contraction.h"
+#include "interpreter/ops/definitions.h"
 #include "interpreter/ops/elementwise.h"
-#include "interpreter/ops/movement.h"
+#include "interpreter/ops/op.h"
+#include "interpreter/ops/scalar.h"
+#include "interpreter/ops/sorting.h"
 
 namespace hlocheck::fast {
-namespace {
 
 using enum Opcode;
 
-// The elements of the largest array that the op reads or makes; 0 if one is
-// empty, or is no array.
-int64_t Extent(const Instruction& instruction,
-               absl::Span<const Literal> operands) {
-  const Shape& shape = instruction.shape();
-  if (shape.is_tuple() && Family(instruction.opcode()) != OpFamily::kApply)
-    return 0;
-  int64_t extent = ops::ResultShape(shape, 0).element_count();
-  for (const Literal& operand : operands) {
-    if (extent == 0 || operand.size() == 0) return 0;
+std::optional<Literal> FastPaths::TryApply(const ops::Op& op) {
+  // The elements of the largest array that the op reads or makes.
+  int64_t extent = op.shape.is_tuple() ? 1 : op.shape.element_count();
+  if (op.operands.empty() || extent == 0) return std::nullopt;
+  for (const Literal& operand : op.operands) {
+    if (operand.size() == 0) return std::nullopt;
     extent = std::max(extent, operand.size());
   }
-  return operands.empty() ? 0 : extent;
+  const bool is_large = extent >= tuning_.min_elements;
+  if (ops::HasElementFunction(op.instruction)) {
+    const ops::Scalar scalar = ops::ScalarOf(
+        op.instruction, op.operands.back().type(), op.shape.type());
+    return MapKernel(
+        KernelOf(scalar, is_large ? tuning_.unit : VectorUnit::kSse2), op.shape,
+        op.operands);
+  }
+  if (op.instruction.opcode() == kGather) return Gather(op);
+  if (const auto index_map = ops::DefinitionOf(op.instruction).index_map)
+    return Move(op, index_map, tuning_.unit);
+  if (op.instruction.opcode() == kBitcast && ops::OnlyReorders(op.instruction))
+    return Bitcast(op, tuning_.unit);
+  return is_large && ops::Count(op.shape) > 0 ? TryLarge(op) : std::nullopt;
 }
 
-}  // namespace
-
-std::optional<Literal> FastPaths::TryApply(const Instruction& instruction,
-                                           absl::Span<Literal> operands) {
-  if (Extent(instruction, operands) < tuning_.min_elements) return std::nullopt;
-  const Opcode opcode = instruction.opcode();
-  const Shape& shape = instruction.shape();
-  const Attributes& attributes = instruction.attributes();
-  const VectorUnit unit = tuning_.unit;
-  const ElementType last_type = operands.back().type();
-
-  if (IsElementwise(opcode) && ops::HasKernel(instruction, last_type)) {
-    return ops::MapKernel(
-        Vectorised(opcode, ops::KernelOf(instruction, last_type), unit), shape,
-        operands);
-  }
-  if (Family(opcode) == OpFamily::kApply)
-    return TryWithCallee(instruction, operands);
-  if (const std::optional<ops::View> view =
-          ops::ResultView(instruction, operands)) {
-    return Read(operands[0], *view, shape.dims(), unit);
-  }
-  if (opcode == kGather) {
-    return Gather(operands[0], operands[1], attributes.indexing, shape.dims());
-  }
-  if (IsComplex(operands[0].type()) || IsComplex(last_type))
-    return std::nullopt;
-  if (opcode == kDot)
-    return Dot(operands[0], operands[1], attributes.dot, shape, unit);
-  if (opcode == kConvolution)
-    return Convolution(operands[0], operands[1], attributes, shape, unit);
-  return std::nullopt;
-}
-
-std::optional<Literal> FastPaths::TryWithCallee(const Instruction& instruction,
-                                                absl::Span<Literal> operands) {
-  const ScalarProgram* program = ProgramOf(*instruction.callee());
-  if (program == nullptr) return std::nullopt;
-  const Formula& formula = program->formula();
-  switch (instruction.opcode()) {
-    case kMap:
-      return Map(formula, operands, instruction.shape(), tuning_);
-    case kReduce:
-      return Reduce(instruction, formula, operands, tuning_);
-    case kReduceWindow:
-      return ReduceWindow(instruction, formula, operands, tuning_);
-    case kScatter:
-      return Scatter(instruction, formula, operands, tuning_);
-    case kSort:
-      return SortByKey(instruction, formula, operands, tuning_);
-    default:
+std::optional<Literal> FastPaths::TryLarge(const ops::Op& op) {
+  const Opcode opcode = op.instruction.opcode();
+  if (opcode == kDot || opcode == kConvolution) {
+    if (IsComplex(op.operands[0].type()) || IsComplex(op.operands[1].type()))
       return std::nullopt;
+    const Attributes& attributes = op.attributes();
+    const Literal lhs =
+        ops::AsMultiplied(op.operands[0], attributes.dot_algorithm);
+    const Literal rhs =
+        ops::AsMultiplied(op.operands[1], attributes.dot_algorithm);
+    if (opcode == kDot)
+      return Dot(lhs, rhs, attributes.dot, op.shape, tuning_.unit);
+    return Convolution(lhs, rhs, attributes, op.shape, tuning_.unit);
   }
+  const ScalarProgram* program = op.instruction.callees().size() == 1
+                                     ? ProgramOf(*op.instruction.callee())
+                                     : nullptr;
+  if (program == nullptr || !ops::CalleesTakeItsElements(op.instruction))
+    return std::nullopt;
+  const Formula& formula = program->formula();
+  if (opcode == kMap) return Map(formula, op.operands, op.shape, tuning_);
+  if (opcode == kReduce) return Reduce(op, formula, tuning_);
+  if (opcode == kReduceWindow) return ReduceWindow(op, formula, tuning_);
+  if (opcode == kScatter) return Scatter(op, formula, tuning_);
+  const std::optional<ops::Order> order =
+      opcode == kSort ? TrySortOrder(op) : std::nullopt;
+  return order ? std::optional(ops::Permuted(op, *order)) : std::nullopt;
+}
+
+std::optional<ops::Order> FastPaths::TrySortOrder(const ops::Op& op) {
+  const ScalarProgram* program = ProgramOf(*op.instruction.callee());
+  if (program == nullptr || op.operands[0].size() < tuning_.min_elements)
+    return std::nullopt;
+  return OrderByKey(op, program->formula(), tuning_);
 }
 
 std::optional<absl::StatusOr<Literal>> FastPaths::TryLoop(
-    const Instruction& loop, const Literal& state, ops::Caller& caller) {
+    const Instruction& loop, const Literal& state, Budget& budget) {
   ScalarProgram* body = ProgramOf(*loop.callee(1));
   ScalarProgram* condition = body ? ProgramOf(*loop.callee(0)) : nullptr;
   if (condition == nullptr) return std::nullopt;
-  return ScalarProgram::While(loop, *condition, *body, state, caller);
+  return ScalarProgram::While(loop, *condition, *body, state, budget);
 }
 
 ScalarProgram* FastPaths::ProgramOf(const Computation& computation) {

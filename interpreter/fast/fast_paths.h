@@ -8,12 +8,13 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
-#include "absl/types/span.h"
 #include "hlo/literal.h"
 #include "hlo/module.h"
+#include "interpreter/budget.h"
 #include "interpreter/fast/scalar_program.h"
 #include "interpreter/fast/tuning.h"
-#include "interpreter/ops/caller.h"
+#include "interpreter/ops/op.h"
+#include "interpreter/ops/sorting.h"
 
 namespace hlocheck::fast {
 
@@ -21,23 +22,19 @@ class FastPaths {
  public:
   explicit FastPaths(const Tuning& tuning) : tuning_(tuning) {}
 
-  const Tuning& tuning() const { return tuning_; }
-
   // As ops::Define. It takes no operand's value if it declines.
-  std::optional<Literal> TryApply(const Instruction& instruction,
-                                  absl::Span<Literal> operands);
-
-  // As ops::While, for a loop of scalars. No observer sees inside it.
+  std::optional<Literal> TryApply(const ops::Op& op);
+  std::optional<ops::Order> TrySortOrder(const ops::Op& op);
+  // A while loop of scalars. No observer sees inside it.
   std::optional<absl::StatusOr<Literal>> TryLoop(const Instruction& loop,
                                                  const Literal& state,
-                                                 ops::Caller& caller);
+                                                 Budget& budget);
 
   // Resolved once. Null if the computation is not a formula of scalars.
   ScalarProgram* ProgramOf(const Computation& computation);
 
  private:
-  std::optional<Literal> TryWithCallee(const Instruction& instruction,
-                                       absl::Span<Literal> operands);
+  std::optional<Literal> TryLarge(const ops::Op& op);
 
   Tuning tuning_;
   absl::flat_hash_map<const Computation*, std::unique_ptr<ScalarProgram>>

@@ -36,7 +36,7 @@ backward { a = $[] @0 b = $[] @1 i = s32[] @2 j = s32[] @3
   ROOT r = compare(negate(b), negate(a)), direction=LT }
 ordered { a = $[] @0 b = $[] @1 i = s32[] @2 j = s32[] @3
   ROOT r = compare(f32[] convert(a), f32[] convert(b)), direction=GT, type=TOTALORDER }
-lopsided { a = $[] @0 b = $[] @1 i = s32[] @2 j = s32[] @3
+unlike { a = $[] @0 b = $[] @1 i = s32[] @2 j = s32[] @3
   ROOT r = compare(a, negate(b)), direction=LT }
 )";
 
@@ -109,6 +109,10 @@ TEST(FastPathsTest, Movement) {
       "x = $[2,5,6] @0 r = transpose(x), dimensions={0,2,1}",
       "x = $[20,18] @0 r = $[18,3,20] broadcast(x), dimensions={2,0}",
       "x = $[9,11] @0 r = reverse(x), dimensions={0,1}",
+      "x = $[9,11] @0 z = $[] @1 r = pad(x, z), padding=-2_3_1x4_-1",
+      "x = $[9,11] @0 y = $[9,2] @1 r = concatenate(x, y, x), dimensions={1}",
+      "x = $[9,11] @0 y = $[4,5] @1 i = s32[] @2 r = $[9,11] dynamic-update-slice(x, y, i, i)",
+      "x = $[4,5,6]{0,2,1} @0 r = $[8,15]{0,1} bitcast(x)",
       "x = $[9,11] @0 r = $[4,11] slice(x), slice={[1:9:2],[0:11]}",
       "x = $[9,11] @0 i = s32[] @1 r = $[8,5] dynamic-slice(x, i, i), dynamic_slice_sizes={8,5}",
       "x = $[9,11] @0 i = s32[13] @1 r = gather(x, i), offset_dims={1}, collapsed_slice_dims={0},"
@@ -148,7 +152,7 @@ TEST(FastPathsTest, ScattersAndSorts) {
       "x = $[2,150] @0 i = s32[2,150] @1 r = sort(x, i), dimensions={1}, to_apply=less",
       "x = $[20,7] @0 i = s32[20,7] @1 r = sort(x, i), dimensions={0}, to_apply=backward",
       "x = $[150] @0 i = s32[150] @1 r = sort(x, i), dimensions={0}, to_apply=ordered",
-      "x = $[150] @0 i = s32[150] @1 r = sort(x, i), dimensions={0}, to_apply=lopsided",
+      "x = $[150] @0 i = s32[150] @1 r = sort(x, i), dimensions={0}, to_apply=unlike",
   });
 }
 
@@ -201,8 +205,9 @@ TEST(FastPathsTest, AreTaken) {
     const auto module = ModuleOf(body, "f32");
     std::vector<Literal> operands =
         RandomArguments(*module, Mixture::kOrdinary, 1);
-    EXPECT_TRUE(fast::FastPaths({}).TryApply(*module->entry()->root(),
-                                             absl::MakeSpan(operands)))
+    const Instruction& root = *module->entry()->root();
+    EXPECT_TRUE(fast::FastPaths({}).TryApply(
+        {root, root.shape(), absl::MakeSpan(operands)}))
         << body;
   }
 }

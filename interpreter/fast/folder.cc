@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/fast/copy.h"
-#include "interpreter/fast/vector_kernels.h"
+#include "interpreter/fast/kernel.h"
 
 namespace hlocheck::fast {
 
@@ -13,8 +13,8 @@ Folder::Folder(const Formula& combiner, absl::Span<Literal> results,
   for (Literal& result : results) {
     results_.emplace_back(CarrierSize(result.type()), result.mutable_raw());
   }
-  if (const std::optional<Opcode> opcode = combiner.AsCommutativeOp()) {
-    kernel_ = Vectorised(*opcode, combiner.nodes().back().kernel, tuning.unit);
+  if (combiner.AsCommutativeOp()) {
+    kernel_ = KernelOf(combiner.nodes().back().kernel, tuning.unit);
   }
 }
 

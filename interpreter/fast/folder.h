@@ -42,7 +42,7 @@ class Folder {
   Lanes lanes_;
   absl::InlinedVector<Result, 2> results_;
   // The whole combiner, if it is one commutative op.
-  std::optional<ops::Kernel> kernel_;
+  std::optional<Kernel> kernel_;
 };
 
 }  // namespace hlocheck::fast

@@ -25,8 +25,8 @@ constexpr int64_t kShortestRun = 8;
 std::optional<Block> BlockOfTap(absl::Span<const WindowDim> window,
                                 DimSpan operand, DimSpan result, DimSpan tap) {
   Dims sizes(window.size());
-  ops::View from = ops::WholeView(operand);
-  ops::View to = ops::WholeView(result);
+  View from = WholeView(operand);
+  View to = WholeView(result);
   for (size_t d = 0; d < window.size(); ++d) {
     const ops::Landing landing(
         static_cast<__int128>(tap[d]) * window[d].window_dilation -
@@ -57,72 +57,70 @@ Literal Map(const Formula& formula, absl::Span<const Literal> operands,
   return result;
 }
 
-Literal Reduce(const Instruction& reduce, const Formula& combiner,
-               absl::Span<const Literal> operands, const Tuning& tuning) {
-  const size_t count = operands.size() / 2;
+Literal Reduce(const ops::Op& op, const Formula& combiner,
+               const Tuning& tuning) {
+  const size_t count = op.operands.size() / 2;
   std::vector<Literal> results =
-      ops::InitialResults(operands.last(count), reduce.shape());
-  const Dims& sizes = operands[0].shape().dims();
-  const Block block(sizes, ops::WholeView(sizes),
-                    ops::ReducedView(sizes, reduce.dimensions()));
+      ops::InitialResults(op.operands.last(count), op.shape);
+  const Dims& sizes = op.operands[0].shape().dims();
+  const Dims kept = OtherDims(std::ssize(sizes), op.dimensions());
+  const Block block(sizes, WholeView(sizes), BroadcastView(sizes, kept));
   if (block.to_step() != 0 && block.run_length() >= kShortestRun) {
     Folder(combiner, absl::MakeSpan(results), tuning)
-        .Fold(block, operands.first(count));
+        .Fold(block, op.operands.first(count));
   } else {
-    const Dims kept = OtherDims(std::ssize(sizes), reduce.dimensions());
     const Dims order = Concat(kept, OtherDims(std::ssize(sizes), kept));
     std::vector<Literal> rows;
     rows.reserve(count);
-    for (const Literal& input : operands.first(count)) {
+    for (const Literal& input : op.operands.first(count)) {
       rows.push_back(Transpose(input, order, tuning.unit));
     }
     ReduceRows(combiner, rows, absl::MakeSpan(results), tuning);
   }
-  return ops::PackResults(reduce.shape(), std::move(results));
+  return ops::PackResults(op.shape, std::move(results));
 }
 
-std::optional<Literal> ReduceWindow(const Instruction& reduce,
-                                    const Formula& combiner,
-                                    absl::Span<const Literal> operands,
+std::optional<Literal> ReduceWindow(const ops::Op& op, const Formula& combiner,
                                     const Tuning& tuning) {
-  const std::vector<WindowDim>& window = reduce.attributes().window;
+  const std::vector<WindowDim>& window = op.attributes().window;
   if (std::ranges::count(window, 1, &WindowDim::base_dilation) !=
       std::ssize(window)) {
     return std::nullopt;
   }
-  const size_t count = operands.size() / 2;
+  const size_t count = op.operands.size() / 2;
   std::vector<Literal> results =
-      ops::InitialResults(operands.last(count), reduce.shape());
+      ops::InitialResults(op.operands.last(count), op.shape);
   Folder folder(combiner, absl::MakeSpan(results), tuning);
   const Dims taps = ops::WindowSizes(window);
   Dims tap(taps.size(), 0);
   do {
     const std::optional<Block> block = BlockOfTap(
-        window, operands[0].shape().dims(), results[0].shape().dims(), tap);
-    if (block) folder.Fold(*block, operands.first(count));
+        window, op.operands[0].shape().dims(), results[0].shape().dims(), tap);
+    if (block) folder.Fold(*block, op.operands.first(count));
   } while (NextIndex(tap, taps));
-  return ops::PackResults(reduce.shape(), std::move(results));
+  return ops::PackResults(op.shape, std::move(results));
 }
 
-Literal Scatter(const Instruction& scatter, const Formula& combiner,
-                absl::Span<Literal> operands, const Tuning& tuning) {
-  const size_t count = operands.size() / 2;
+Literal Scatter(const ops::Op& op, const Formula& combiner,
+                const Tuning& tuning) {
+  const size_t count = op.operands.size() / 2;
   std::vector<Literal> results(
-      std::make_move_iterator(operands.begin()),
-      std::make_move_iterator(operands.begin() + count));
-  const ops::IndexedWindows windows(results[0].shape().dims(), operands[count],
-                                    operands.back().shape().dims(),
-                                    scatter.attributes().indexing);
-  Block window(windows.sizes(), {0, windows.pack_strides()},
-               {0, windows.operand_strides()});
+      std::make_move_iterator(op.operands.begin()),
+      std::make_move_iterator(op.operands.begin() + count));
+  const Dims& sizes = results[0].shape().dims();
+  const Dims& updates = op.operands.back().shape().dims();
+  const ops::IndexedWindows windows(sizes, op.operands[count], updates,
+                                    op.attributes().indexing);
+  Block window = FirstWindow(windows, sizes, updates);
+  std::swap(window.from, window.to);
   Folder folder(combiner, absl::MakeSpan(results), tuning);
-  windows.ForEach(ops::IndexedWindows::OutOfBounds::kDrop,
-                  [&](int64_t in_operand, int64_t in_updates) {
-                    window.from.offset = in_updates;
-                    window.to.offset = in_operand;
-                    folder.Fold(window, operands.last(count));
-                  });
-  return ops::PackResults(scatter.shape(), std::move(results));
+  windows.ForEach([&](const ops::Index& start, const ops::Index& corner) {
+    if (!windows.Fits(start)) return;
+    window.from.offset = ops::OffsetOf(corner, updates);
+    window.to.offset = ops::OffsetOf(start, sizes);
+    folder.Fold(window, op.operands.last(count));
+  });
+  return ops::PackResults(op.shape, std::move(results));
 }
 
 }  // namespace hlocheck::fast

@@ -11,6 +11,7 @@
 #include "hlo/module.h"
 #include "interpreter/fast/formula.h"
 #include "interpreter/fast/tuning.h"
+#include "interpreter/ops/op.h"
 
 namespace hlocheck::fast {
 
@@ -18,17 +19,15 @@ namespace hlocheck::fast {
 Literal Map(const Formula& formula, absl::Span<const Literal> operands,
             const Shape& shape, const Tuning& tuning);
 
-Literal Reduce(const Instruction& reduce, const Formula& combiner,
-               absl::Span<const Literal> operands, const Tuning& tuning);
+Literal Reduce(const ops::Op& op, const Formula& combiner,
+               const Tuning& tuning);
 
 // Nothing if the operand is dilated.
-std::optional<Literal> ReduceWindow(const Instruction& reduce,
-                                    const Formula& combiner,
-                                    absl::Span<const Literal> operands,
+std::optional<Literal> ReduceWindow(const ops::Op& op, const Formula& combiner,
                                     const Tuning& tuning);
 
-Literal Scatter(const Instruction& scatter, const Formula& combiner,
-                absl::Span<Literal> operands, const Tuning& tuning);
+Literal Scatter(const ops::Op& op, const Formula& combiner,
+                const Tuning& tuning);
 
 }  // namespace hlocheck::fast
 

@@ -1,10 +1,18 @@
 #include "interpreter/fast/formula.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <optional>
 #include <utility>
+#include <vector>
 
+#include "absl/container/inlined_vector.h"
+#include "absl/types/span.h"
+#include "interpreter/fast/kernel.h"
 #include "interpreter/ops/definitions.h"
 #include "interpreter/ops/elementwise.h"
+#include "interpreter/ops/scalar.h"
 
 namespace hlocheck::fast {
 namespace {
@@ -72,7 +80,7 @@ class Tracer {
   std::optional<Values> Trace(const Instruction& instruction,
                               absl::Span<const Values> operands, int depth) {
     if (!HoldsOnlyScalars(instruction.shape()) ||
-        !ops::IsDefined(instruction, ops::ShapesOfOperands(instruction))) {
+        !ops::IsDefined(instruction)) {
       return std::nullopt;
     }
     switch (instruction.opcode()) {
@@ -91,16 +99,13 @@ class Tracer {
           return std::nullopt;
         [[fallthrough]];
       case kBroadcast:
-      case kCopy:
-      case kOptBarrier:
+
       case kReshape:
         return operands[0];
       default:
-        if (!IsElementwise(instruction.opcode()) ||
-            !ops::HasKernel(instruction,
-                            instruction.operands().back()->type())) {
-          return std::nullopt;
-        }
+        if (ops::DefinitionOf(instruction).role == ops::Role::kIdentity)
+          return operands[0];
+        if (!ops::HasElementFunction(instruction)) return std::nullopt;
         return Values{formula_.AddOp(instruction, Joined(operands))};
     }
   }
@@ -124,12 +129,13 @@ class Tracer {
   int64_t instructions_ = 0;
 };
 
-ops::Kernel CopyKernel(ElementType type) {
-  ops::Kernel kernel = ops::Kernel::Between(type, type);
-  kernel.loop = VisitCarrier(type, []<typename T>(T) {
-    return ops::PlainLoops::Of([](const ops::Kernel&, T x) { return x; });
-  });
-  return kernel;
+Kernel CopyKernel(ElementType type) {
+  return {ops::ConversionOf(type, type),
+          VisitCarrier(type, []<typename T>(T) -> Kernel::Loop {
+            return PlainLoop<decltype([](const ops::Scalar&, T x, T, T) {
+              return x;
+            })>;
+          })};
 }
 
 }  // namespace
@@ -164,8 +170,8 @@ int32_t Formula::AddConstant(const Literal& constant) {
 }
 
 int32_t Formula::AddOp(const Instruction& instruction, Values operands) {
-  const ops::Kernel kernel =
-      ops::KernelOf(instruction, nodes_[operands.back()].type);
+  const Kernel kernel = KernelOf(ops::ScalarOf(
+      instruction, nodes_[operands.back()].type, instruction.type()));
   return Add(
       {instruction.opcode(), instruction.type(), std::move(operands), kernel});
 }

@@ -11,7 +11,7 @@
 #include "absl/types/span.h"
 #include "hlo/literal.h"
 #include "hlo/module.h"
-#include "interpreter/ops/kernel.h"
+#include "interpreter/fast/kernel.h"
 
 namespace hlocheck::fast {
 
@@ -25,7 +25,7 @@ class Formula {
     Opcode opcode;
     ElementType type;
     Values operands;
-    ops::Kernel kernel;
+    Kernel kernel;
     const Literal* constant = nullptr;
   };
 

@@ -1,13 +1,18 @@
 #include "interpreter/fast/fuse.h"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <ranges>
 #include <utility>
 #include <vector>
 
+#include "interpreter/fast/formula.h"
 #include "interpreter/fast/fused_loop.h"
+#include "interpreter/fast/strided.h"
+#include "interpreter/fast/tuning.h"
 #include "interpreter/ops/elementwise.h"
-#include "interpreter/ops/movement.h"
+#include "interpreter/plan.h"
 
 namespace hlocheck::fast {
 namespace {
@@ -24,12 +29,14 @@ using Group = std::vector<const Instruction*>;
 
 bool IsLarge(const Instruction& instruction, const Tuning& tuning) {
   return instruction.shape().is_array() &&
-         instruction.shape().element_count() > tuning.lanes;
+         instruction.shape().element_count() > tuning.lanes &&
+         instruction.shape().is_static();
 }
 
 bool IsFusible(const Instruction& instruction, const Tuning& tuning) {
-  return IsElementwise(instruction.opcode()) && IsLarge(instruction, tuning) &&
-         ops::HasKernel(instruction, instruction.operands().back()->type());
+  return IsLarge(instruction, tuning) && ops::HasElementFunction(instruction) &&
+         std::ranges::all_of(instruction.operands(), &Shape::is_static,
+                             &Instruction::shape);
 }
 
 // Walks back from the root. An instruction joins the group that has all its
@@ -95,15 +102,15 @@ class StepBuilder {
     const Instruction* source = &value;
     Dims sizes = {loop_.shape.element_count()};
     // A scalar bound or predicate stands for every element.
-    ops::View view = {0, {value.shape().is_scalar() ? 0 : 1}};
+    View view = {0, {value.shape().is_scalar() ? 0 : 1}};
     if (value.opcode() == Opcode::kBroadcast && !value.shape().is_scalar()) {
       source = value.operand(0);
       sizes = value.shape().dims();
-      view = ops::BroadcastView(source->shape().dims(), value.dimensions(),
-                                std::ssize(sizes));
+      view = BroadcastView(sizes, value.dimensions());
     }
     step_.inputs.push_back({source->id()});
-    loop_.reads.emplace_back(sizes, view, ops::WholeView(sizes));
+    loop_.input_sizes.push_back(source->shape().element_count());
+    loop_.reads.emplace_back(sizes, view, WholeView(sizes));
     return nodes_.emplace_back(&value, loop_.formula.AddInput(value.type()))
         .second;
   }

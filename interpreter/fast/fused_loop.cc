@@ -59,7 +59,9 @@ class Reader {
 
 }  // namespace
 
-Literal FusedLoop::operator()(absl::Span<Literal> inputs) const {
+std::optional<Literal> FusedLoop::operator()(absl::Span<Literal> inputs) const {
+  if (!std::ranges::equal(inputs, input_sizes, {}, &Literal::size))
+    return std::nullopt;
   const int64_t count = shape.element_count();
   std::vector<Reader> readers;
   readers.reserve(inputs.size());

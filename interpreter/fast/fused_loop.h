@@ -3,6 +3,7 @@
 #ifndef HLOCHECK_INTERPRETER_FAST_FUSED_LOOP_H_
 #define HLOCHECK_INTERPRETER_FAST_FUSED_LOOP_H_
 
+#include <optional>
 #include <vector>
 
 #include "absl/types/span.h"
@@ -14,12 +15,13 @@
 namespace hlocheck::fast {
 
 struct FusedLoop {
-  // It may take an input's storage.
-  Literal operator()(absl::Span<Literal> inputs) const;
+  // It may take an input's storage. Nothing if one is below its bounds.
+  std::optional<Literal> operator()(absl::Span<Literal> inputs) const;
 
   Formula formula;
   // For each input: from it to the result's elements in order.
   std::vector<Block> reads;
+  Dims input_sizes;
   Shape shape;
   Tuning tuning;
 };

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "interpreter/fast/folding.h"
-#include "interpreter/ops/arithmetic.h"
+#include "interpreter/ops/scalar.h"
 #include "interpreter/ops/sorting.h"
 
 namespace hlocheck::fast {
@@ -94,10 +94,9 @@ void RadixSort(std::vector<Item>& items, std::vector<Item>& scratch) {
 
 }  // namespace
 
-std::optional<Literal> SortByKey(const Instruction& sort,
-                                 const Formula& comparator,
-                                 absl::Span<const Literal> operands,
-                                 const Tuning& tuning) {
+std::optional<ops::Order> OrderByKey(const ops::Op& op,
+                                     const Formula& comparator,
+                                     const Tuning& tuning) {
   const Formula::Node& root = comparator.nodes().back();
   const uint8_t outcomes = root.kernel.outcomes;
   if (root.opcode != Opcode::kCompare ||
@@ -113,18 +112,18 @@ std::optional<Literal> SortByKey(const Instruction& sort,
   Formula key = comparator;
   key.SetOutputs({root.operands[0]});
   std::vector<Literal> both_sides;
-  for (const Literal& operand : operands)
+  for (const Literal& operand : op.operands)
     both_sides.insert(both_sides.end(), 2, operand);
   const std::optional<std::vector<uint64_t>> ranks =
       RanksOf(Map(key, both_sides,
-                  Shape(root.kernel.from, {operands[0].size()}), tuning),
+                  Shape(root.kernel.from, {op.operands[0].size()}), tuning),
               root.kernel.total_order,
               /*descending=*/straight == (outcomes == ops::kGreater));
   if (!ranks) return std::nullopt;
 
   std::vector<Item> items;
   std::vector<Item> scratch;
-  return ops::PermuteRows(sort, operands, [&](absl::Span<int64_t> row) {
+  return ops::OrderOfRows(op, [&](absl::Span<int64_t> row) {
     items.resize(row.size());
     for (size_t i = 0; i < row.size(); ++i)
       items[i] = {(*ranks)[row[i]], row[i]};

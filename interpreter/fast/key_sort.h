@@ -9,15 +9,15 @@
 #include "hlo/module.h"
 #include "interpreter/fast/formula.h"
 #include "interpreter/fast/tuning.h"
+#include "interpreter/ops/sorting.h"
 
 namespace hlocheck::fast {
 
 // Nothing unless the comparator is a strict order of such keys. Every stable
 // sort then gives the same result.
-std::optional<Literal> SortByKey(const Instruction& sort,
-                                 const Formula& comparator,
-                                 absl::Span<const Literal> operands,
-                                 const Tuning& tuning);
+std::optional<ops::Order> OrderByKey(const ops::Op& op,
+                                     const Formula& comparator,
+                                     const Tuning& tuning);
 
 }  // namespace hlocheck::fast
 

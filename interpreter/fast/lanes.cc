@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/fast/copy.h"
-#include "interpreter/fast/vector_kernels.h"
+#include "interpreter/fast/kernel.h"
 
 namespace hlocheck::fast {
 namespace {
@@ -65,8 +65,9 @@ Lanes::Lanes(const Formula& formula, int64_t width, VectorUnit unit)
       CopyRun(CarrierSize(node.type), width, node.constant->raw(), 0, buffer,
               1);
     } else if (!node.operands.empty()) {
-      Op& op = ops_.emplace_back(
-          width > 1 ? Vectorised(node.opcode, node.kernel, unit) : node.kernel);
+      Op& op = ops_.emplace_back(width > 1 && node.opcode != Opcode::kCopy
+                                     ? KernelOf(node.kernel, unit)
+                                     : node.kernel);
       std::ranges::copy(node.operands, op.in.begin());
       op.out = buffer;
     }

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "interpreter/fast/formula.h"
+#include "interpreter/fast/kernel.h"
 #include "interpreter/fast/vector_unit.h"
-#include "interpreter/ops/kernel.h"
 
 namespace hlocheck::fast {
 
@@ -48,7 +48,7 @@ class Lanes {
 
  private:
   struct Op {
-    ops::Kernel kernel;
+    Kernel kernel;
     std::array<int32_t, 3> in;
     std::byte* out;
   };

@@ -6,9 +6,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "interpreter/fast/vector_kernels.h"
+#include "interpreter/fast/kernel.h"
 #include "interpreter/ops/contraction.h"
-#include "interpreter/ops/rounding.h"
+#include "interpreter/ops/scalar.h"
 
 namespace hlocheck::fast {
 namespace {

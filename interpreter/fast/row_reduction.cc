@@ -6,8 +6,8 @@
 
 #include "interpreter/fast/copy.h"
 #include "interpreter/fast/folder.h"
-#include "interpreter/fast/vector_kernels.h"
-#include "interpreter/ops/rounding.h"
+#include "interpreter/fast/kernel.h"
+#include "interpreter/ops/scalar.h"
 
 namespace hlocheck::fast {
 namespace {
@@ -44,7 +44,7 @@ bool IsAssociative(Opcode opcode, ElementType type) {
 }
 
 // Folds each row onto a piece of itself, and then that piece in halves.
-void ReduceInAnyOrder(const ops::Kernel& kernel, const Literal& input,
+void ReduceInAnyOrder(const Kernel& kernel, const Literal& input,
                       Literal& result, int64_t width) {
   const int64_t size = CarrierSize(input.type());
   const int64_t length = input.size() / result.size();
@@ -86,7 +86,7 @@ void ReduceAcrossLanes(const Formula& combiner,
     for (int64_t j = 0; j < length; j += tile_length) {
       const int64_t lanes = std::min(tile_rows, rows - i);
       const Dims sizes = {std::min(tile_length, length - j), lanes};
-      const ops::View tile = {0, {lanes, 1}};
+      const View tile = {0, {lanes, 1}};
       const Block transposed(sizes, {i * length + j, {1, length}}, tile);
       for (size_t k = 0; k < inputs.size(); ++k) {
         CopyBlock(CarrierSize(inputs[k].type()), transposed, inputs[k].raw(),
@@ -112,8 +112,8 @@ void ReduceRows(const Formula& combiner, absl::Span<const Literal> inputs,
   if (opcode && IsAssociative(*opcode, type) &&
       inputs[0].size() / results[0].size() >= tuning.lanes) {
     return ReduceInAnyOrder(
-        Vectorised(*opcode, combiner.nodes().back().kernel, tuning.unit),
-        inputs[0], results[0], tuning.lanes);
+        KernelOf(combiner.nodes().back().kernel, tuning.unit), inputs[0],
+        results[0], tuning.lanes);
   }
   ReduceAcrossLanes(combiner, inputs, results, tuning);
 }

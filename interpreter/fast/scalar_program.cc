@@ -30,7 +30,7 @@ absl::StatusOr<Literal> ScalarProgram::While(const Instruction& loop,
                                              ScalarProgram& condition,
                                              ScalarProgram& body,
                                              const Literal& state,
-                                             ops::Caller& caller) {
+                                             Budget& budget) {
   struct Carry {
     int64_t size;
     const std::byte* next;
@@ -48,7 +48,7 @@ absl::StatusOr<Literal> ScalarProgram::While(const Instruction& loop,
   const std::byte* goes_on = condition.lane_.Output(0);
   for (condition.lane_.Run(1); *goes_on != std::byte{0};
        condition.lane_.Run(1)) {
-    RETURN_IF_ERROR(caller.CountTrip(loop));
+    RETURN_IF_ERROR(budget.CountTrip(loop));
     body.lane_.Run(1);
     for (const Carry& carry : carries)
       CopyElement(carry.size, carry.next, carry.current);

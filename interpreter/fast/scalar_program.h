@@ -8,9 +8,10 @@
 #include "absl/types/span.h"
 #include "hlo/literal.h"
 #include "hlo/module.h"
+#include "interpreter/budget.h"
 #include "interpreter/fast/formula.h"
 #include "interpreter/fast/lanes.h"
-#include "interpreter/ops/caller.h"
+#include "interpreter/ops/op.h"
 
 namespace hlocheck::fast {
 
@@ -26,12 +27,11 @@ class ScalarProgram {
   void Call(absl::Span<const ops::Element> arguments,
             absl::Span<Literal> results, int64_t offset);
 
-  // As ops::While.
+  // A while loop.
   static absl::StatusOr<Literal> While(const Instruction& loop,
                                        ScalarProgram& condition,
                                        ScalarProgram& body,
-                                       const Literal& state,
-                                       ops::Caller& caller);
+                                       const Literal& state, Budget& budget);
 
  private:
   Formula formula_;

@@ -1,14 +1,16 @@
 #include "interpreter/fast/vector_kernels.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
+#include <cstdint>
 #include <type_traits>
 
 #include "hlo/number_format.h"
-#include "interpreter/ops/arithmetic.h"
-#include "interpreter/ops/conversion.h"
+#include "interpreter/fast/kernel.h"
+#include "interpreter/fast/vector_unit.h"
+#include "interpreter/ops/scalar.h"
+#include "interpreter/ops/scalar_ops.h"
 
 // Under a sanitizer no loop vectorises, which is no fault.
 #pragma clang diagnostic ignored "-Wpass-failed"
@@ -17,47 +19,36 @@ namespace hlocheck::fast {
 namespace {
 
 using enum ElementType;
-using ops::Kernel;
-using K = const Kernel&;
+using K = const ops::Scalar&;
 
-template <typename Function>
-[[gnu::always_inline]] inline void VectorLoop(K kernel, const void* const* in,
+template <typename F>
+[[gnu::always_inline]] inline void VectorLoop(K scalar, const void* const* in,
                                               void* out, int64_t count) {
-  using Loop = ops::ElementLoop<Function>;
   // Copies, which no store to `out` can change.
-  const Kernel constants = kernel;
-  std::array<const void*, Loop::kArity> operands;
-  std::copy_n(in, Loop::kArity, operands.begin());
+  const ops::Scalar constants = scalar;
+  const Operands<F> operands(in, scalar.arity);
   // `out` may be an operand, but never overlaps one in part.
 #pragma clang loop vectorize(assume_safety) interleave_count(2) unroll(disable)
-  for (int64_t i = 0; i < count; ++i) {
-    Loop::Step(constants, operands.data(), out, i);
-  }
+  for (int64_t i = 0; i < count; ++i) operands.Apply(constants, i, out);
 }
 
-struct Avx2Loops {
-  template <typename Function>
-  HLOCHECK_FOR_AVX2 static void Run(K k, const void* const* in, void* out,
-                                    int64_t count) {
-    VectorLoop<Function>(k, in, out, count);
-  }
-  template <typename Function>
-  static Kernel::Loop Of(Function) {
-    return Run<Function>;
-  }
-};
+template <typename F>
+HLOCHECK_FOR_AVX2 void Avx2Loop(K s, const void* const* in, void* out,
+                                int64_t count) {
+  VectorLoop<F>(s, in, out, count);
+}
 
-struct Avx512Loops {
-  template <typename Function>
-  HLOCHECK_FOR_AVX512 static void Run(K k, const void* const* in, void* out,
-                                      int64_t count) {
-    VectorLoop<Function>(k, in, out, count);
-  }
-  template <typename Function>
-  static Kernel::Loop Of(Function) {
-    return Run<Function>;
-  }
-};
+template <typename F>
+HLOCHECK_FOR_AVX512 void Avx512Loop(K s, const void* const* in, void* out,
+                                    int64_t count) {
+  VectorLoop<F>(s, in, out, count);
+}
+
+template <typename F>
+Kernel::Loop LoopOf(F, VectorUnit unit) {
+  if (unit == VectorUnit::kSse2) return PlainLoop<F>;
+  return unit == VectorUnit::kAvx512 ? Avx512Loop<F> : Avx2Loop<F>;
+}
 
 bool IsSmallIeee(ElementType type) {
   return IsFloat(type) && BitWidth(type) < 32 && FormatOf(type).has_infinity();
@@ -92,73 +83,83 @@ struct ToSmallIeee {
   }
 };
 
-template <typename Loops, typename From>
-Kernel::Loop ConvertLoop(ElementType to) {
-  if (to == kF64)
-    return Loops::Of([](K, From x) { return static_cast<double>(x); });
+template <typename From>
+Kernel::Loop ConvertLoop(ElementType to, VectorUnit unit) {
+  if (to == kF64) return LoopOf(ops::Converts<double, From>(), unit);
   if (to == kF32)
-    return Loops::Of([](K, From x) { return static_cast<float>(x); });
+    return LoopOf([](K, From x, From, From) { return static_cast<float>(x); },
+                  unit);
   if constexpr (std::is_integral_v<From>) {
-    if (IsSigned(to))
-      return Loops::Of([](K k, From x) { return ops::Wrap<int64_t>(k, x); });
-    if (IsUnsigned(to))
-      return Loops::Of([](K k, From x) { return ops::Wrap<uint64_t>(k, x); });
+    if (IsSigned(to)) return LoopOf(ops::Converts<int64_t, From>(), unit);
+    if (IsUnsigned(to)) return LoopOf(ops::Converts<uint64_t, From>(), unit);
   } else if (IsSmallIeee(to)) {
-    return Loops::Of([](K k, From x) {
-      return ToSmallIeee::Convert(k, x, static_cast<float>(x));
-    });
+    return LoopOf(
+        [](K k, From x, From, From) {
+          return ToSmallIeee::Convert(k, x, static_cast<float>(x));
+        },
+        unit);
   }
   return nullptr;
 }
 
-template <typename Loops>
-Kernel::Loop RoundingLoop(Opcode opcode, ElementType type) {
-  if (type == kF32) return ops::RoundingLoop<Loops, ops::ToF32>(opcode);
-  if (type == kF64) return ops::RoundingLoop<Loops, ops::ToF64>(opcode);
-  return IsSmallIeee(type) ? ops::RoundingLoop<Loops, ToSmallIeee>(opcode)
-                           : nullptr;
+template <Opcode kOpcode>
+struct KnownRow {
+  static constexpr const ops::ScalarOp& kRow = *ops::RowOf(kOpcode);
+  static const ops::ScalarOp& Of(K) { return kRow; }
+};
+
+template <typename T, Opcode kOpcode>
+Kernel::Loop RowLoop(K s, VectorUnit unit) {
+  using Row = KnownRow<kOpcode>;
+  using Out = std::conditional_t<
+      kOpcode == Opcode::kCompare || kOpcode == Opcode::kIsFinite, uint8_t, T>;
+  if constexpr (std::is_integral_v<T>) {
+    return LoopOf(ops::OnIntegers<Row, Out, T>(), unit);
+  } else if constexpr (static_cast<bool>(Row::kRow.exact)) {
+    return LoopOf(ops::Exactly<Row, Out, T>(), unit);
+  } else if constexpr (std::is_same_v<T, double>) {
+    return LoopOf(ops::OnReals<Row, ops::ToF64>(), unit);
+  } else {
+    if (s.to == kF32) return LoopOf(ops::OnReals<Row, ops::ToF32>(), unit);
+    return IsSmallIeee(s.to) ? LoopOf(ops::OnReals<Row, ToSmallIeee>(), unit)
+                             : nullptr;
+  }
 }
 
-template <typename Loops, typename T>
-Kernel::Loop LoopOn(Opcode opcode, K kernel) {
-  if constexpr (!std::is_arithmetic_v<T>) {
-    return nullptr;
-  } else if (opcode == Opcode::kSelect) {
-    return ops::SelectLoop<Loops, T>();
-  } else if (opcode == Opcode::kConvert) {
-    return ConvertLoop<Loops, T>(kernel.to);
-  } else if constexpr (std::is_same_v<T, uint8_t>) {
-    return ops::PredLoop<Loops>(opcode);
-  } else if constexpr (std::is_integral_v<T>) {
-    return ops::IntegerLoop<Loops, T>(opcode);
-  } else {
-    if (ops::IsLopsided(kernel.from)) return nullptr;
-    const Kernel::Loop loop =
-        ops::ExactFloatLoop<Loops, T>(opcode, kernel.total_order);
-    return loop ? loop : RoundingLoop<Loops>(opcode, kernel.from);
-  }
+template <typename T, Opcode... kOpcodes>
+Kernel::Loop OneOf(K s, VectorUnit unit) {
+  Kernel::Loop loop = nullptr;
+  ((s.row->opcode == kOpcodes && (loop = RowLoop<T, kOpcodes>(s, unit))) ||
+   ...);
+  return loop;
 }
 
 }  // namespace
 
-Kernel Vectorised(Opcode opcode, Kernel kernel, VectorUnit unit) {
-  if (unit == VectorUnit::kSse2) return kernel;
-  const Kernel::Loop loop = VisitCarrier(kernel.from, [&]<typename T>(T) {
-    return unit == VectorUnit::kAvx512 ? LoopOn<Avx512Loops, T>(opcode, kernel)
-                                       : LoopOn<Avx2Loops, T>(opcode, kernel);
+Kernel::Loop CompiledLoop(K s, VectorUnit unit) {
+  using enum Opcode;
+  return VisitCarrier(s.from, [&]<typename T>(T) -> Kernel::Loop {
+    if constexpr (!std::is_arithmetic_v<T>) {
+      return nullptr;
+    } else if (s.row->opcode == kSelect) {
+      return LoopOf(ops::Select<T>(), unit);
+    } else if (s.row->opcode == kConvert) {
+      return ConvertLoop<T>(s.to, unit);
+    } else if constexpr (std::is_same_v<T, uint8_t>) {
+      return OneOf<T, kAnd, kOr, kNot, kXor, kCompare, kMaximum, kMinimum>(
+          s, unit);
+    } else if constexpr (std::is_integral_v<T>) {
+      return OneOf<T, kAdd, kCompare, kSubtract, kMultiply, kNegate, kNot, kAnd,
+                   kOr, kXor, kMaximum, kMinimum, kClamp, kShiftLeft,
+                   kShiftRightLogical, kShiftRightArithmetic>(s, unit);
+    } else {
+      if (BitWidth(s.from) < 16 && ops::LacksANegative(s.from)) return nullptr;
+      return OneOf<T, kAdd, kMultiply, kSubtract, kDivide, kCompare, kMaximum,
+                   kMinimum, kClamp, kAbs, kNegate, kSign, kIsFinite, kSqrt,
+                   kRsqrt, kFloor, kCeil, kRoundNearestEven, kExponential, kLog,
+                   kLogistic, kTanh>(s, unit);
+    }
   });
-  if (loop != nullptr) kernel.loop = loop;
-  return kernel;
-}
-
-Literal Convert(const Literal& operand, ElementType type, VectorUnit unit) {
-  if (operand.type() == type) return operand;
-  Literal result = Literal::Uninitialized(Shape(type, operand.shape().dims()));
-  const Kernel kernel = Vectorised(
-      Opcode::kConvert, ops::ConvertKernel(operand.type(), type), unit);
-  const void* in = operand.raw();
-  kernel(&in, result.mutable_raw(), result.size());
-  return result;
 }
 
 }  // namespace hlocheck::fast

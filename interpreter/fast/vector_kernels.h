@@ -1,19 +1,15 @@
-// The elementwise definitions, compiled for wide vectors.
+// The common rows of ops/scalar_ops.h, compiled into loops of their own.
 #ifndef HLOCHECK_INTERPRETER_FAST_VECTOR_KERNELS_H_
 #define HLOCHECK_INTERPRETER_FAST_VECTOR_KERNELS_H_
 
-#include "hlo/literal.h"
-#include "hlo/opcode.h"
+#include "interpreter/fast/kernel.h"
 #include "interpreter/fast/vector_unit.h"
-#include "interpreter/ops/kernel.h"
+#include "interpreter/ops/scalar.h"
 
 namespace hlocheck::fast {
 
-// The same kernel with a vector loop, if the op has one on its types.
-ops::Kernel Vectorised(Opcode opcode, ops::Kernel kernel, VectorUnit unit);
-
-// As ops::Convert.
-Literal Convert(const Literal& operand, ElementType type, VectorUnit unit);
+// Null if the op has none on its types.
+Kernel::Loop CompiledLoop(const ops::Scalar& scalar, VectorUnit unit);
 
 }  // namespace hlocheck::fast
 

@@ -12,3 +12,14 @@ cc_library(
     name = "elementary",
     hdrs = ["elementary.h"],
 )
+
+cc_library(
+    name = "triangular",
+    srcs = ["triangular.cc"],
+    hdrs = ["triangular.h"],
+    deps = [
+        ":complex",
+        "@abseil-cpp//absl/types:span",
+        "@eigen",
+    ],
+)

@@ -47,8 +47,13 @@ struct Exponential {
 
 }  // namespace internal
 
-// std::sqrt may set errno, which keeps it out of vectors.
-inline double Sqrt(double x) { return __builtin_elementwise_sqrt(x); }
+// std::sqrt may set errno, which keeps it out of vectors. And given the root of
+// a negative number, the compiler takes the processor's NaN for any other.
+inline double Sqrt(double x) {
+  const double root =
+      std::copysign(__builtin_elementwise_sqrt(std::fabs(x)), x);
+  return x < 0 ? std::numeric_limits<double>::quiet_NaN() : root;
+}
 
 [[gnu::always_inline]] inline double Exp(double x) {
   using namespace internal;

@@ -1,53 +1,21 @@
 load("//tools:cc.bzl", "cc_library", "cc_test")
 
-package(default_visibility = ["//interpreter:__subpackages__"])
-
-cc_library(
-    name = "arithmetic",
-    hdrs = ["arithmetic.h"],
-    deps = [
-        ":kernel",
-        ":rounding",
-        "//hlo:opcode",
-        "//interpreter/math:elementary",
-    ],
-)
+package(default_visibility = [
+    "//interpreter:__subpackages__",
+    "//oracle:__subpackages__",
+])
 
 cc_library(
     name = "batch_norm",
     srcs = ["batch_norm.cc"],
     hdrs = ["batch_norm.h"],
     deps = [
-        ":conversion",
-        ":strided",
+        ":elementwise",
+        ":op",
+        "//hlo:dims",
         "//hlo:literal",
-        "//hlo:module",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/types:span",
-    ],
-)
-
-cc_library(
-    name = "caller",
-    hdrs = ["caller.h"],
-    deps = [
-        "//hlo:literal",
-        "//hlo:module",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/types:span",
-    ],
-)
-
-cc_library(
-    name = "complex_arithmetic",
-    srcs = ["complex_arithmetic.cc"],
-    hdrs = ["complex_arithmetic.h"],
-    deps = [
-        ":arithmetic",
-        ":kernel",
-        "//hlo:opcode",
-        "//interpreter/math:complex",
     ],
 )
 
@@ -56,41 +24,25 @@ cc_library(
     srcs = ["contraction.cc"],
     hdrs = ["contraction.h"],
     deps = [
-        ":conversion",
-        ":strided",
+        ":elementwise",
+        ":index",
+        ":op",
         ":window",
-        "//hlo:attributes",
         "//hlo:dims",
         "//hlo:literal",
+        "//hlo:module",
+        "//hlo:number_format",
+        "//hlo:precision",
         "//interpreter/math:complex",
     ],
 )
 
 cc_library(
-    name = "control",
-    srcs = ["control.cc"],
-    hdrs = ["control.h"],
-    deps = [
-        ":caller",
-        ":strided",
-        "//base:status_macros",
-        "//hlo:literal",
-        "//hlo:module",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/types:span",
-    ],
-)
-
-cc_library(
     name = "conversion",
-    srcs = ["conversion.cc"],
     hdrs = ["conversion.h"],
     deps = [
-        ":kernel",
-        ":rounding",
-        "//hlo:literal",
+        ":scalar",
         "//hlo:number_format",
-        "//hlo:opcode",
     ],
 )
 
@@ -100,40 +52,28 @@ cc_library(
     hdrs = ["definitions.h"],
     deps = [
         ":batch_norm",
-        ":caller",
+        ":bitcast",
         ":contraction",
-        ":control",
-        ":dot_variants",
+        ":dynamic",
         ":elementwise",
         ":fft",
         ":folding",
-        ":indexing",
+        ":index",
         ":linear_algebra",
         ":movement",
+        ":op",
         ":random_bits",
+        ":scalar",
+        ":scalar_ops",
         ":sorting",
+        ":window",
+        "//base:status_macros",
+        "//hlo:dims",
         "//hlo:literal",
         "//hlo:module",
-        "@abseil-cpp//absl/container:inlined_vector",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/types:span",
-    ],
-)
-
-cc_library(
-    name = "dot_variants",
-    srcs = ["dot_variants.cc"],
-    hdrs = ["dot_variants.h"],
-    deps = [
-        ":contraction",
-        ":conversion",
-        ":movement",
-        ":strided",
-        "//hlo:attributes",
-        "//hlo:dims",
-        "//hlo:literal",
         "@abseil-cpp//absl/types:span",
     ],
 )
@@ -143,14 +83,14 @@ cc_library(
     srcs = ["elementwise.cc"],
     hdrs = ["elementwise.h"],
     deps = [
-        ":arithmetic",
-        ":complex_arithmetic",
         ":conversion",
-        ":kernel",
-        ":strided",
+        ":op",
+        ":scalar",
+        ":scalar_ops",
         "//hlo:literal",
         "//hlo:module",
-        "@abseil-cpp//absl/log:check",
+        "//hlo:number_format",
+        "//interpreter/math:complex",
         "@abseil-cpp//absl/types:span",
     ],
 )
@@ -160,10 +100,13 @@ cc_library(
     srcs = ["fft.cc"],
     hdrs = ["fft.h"],
     deps = [
-        ":conversion",
-        ":strided",
-        "//hlo:attributes",
+        ":dynamic",
+        ":elementwise",
+        ":index",
+        ":op",
+        "//hlo:dims",
         "//hlo:literal",
+        "//hlo:module",
         "//interpreter/math:complex",
     ],
 )
@@ -173,14 +116,17 @@ cc_library(
     srcs = ["folding.cc"],
     hdrs = ["folding.h"],
     deps = [
-        ":caller",
-        ":strided",
+        ":index",
+        ":indexing",
+        ":op",
         ":window",
         "//base:status_macros",
+        "//hlo:dims",
         "//hlo:literal",
-        "//hlo:module",
-        "//interpreter:contributions",
+        "//hlo:shape",
         "@abseil-cpp//absl/container:inlined_vector",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/types:span",
     ],
@@ -191,20 +137,12 @@ cc_library(
     srcs = ["indexing.cc"],
     hdrs = ["indexing.h"],
     deps = [
-        ":strided",
+        ":index",
         "//hlo:attributes",
         "//hlo:dims",
         "//hlo:literal",
+        "//hlo:shape",
         "@abseil-cpp//absl/functional:function_ref",
-    ],
-)
-
-cc_library(
-    name = "kernel",
-    hdrs = ["kernel.h"],
-    deps = [
-        "//hlo:element_type",
-        "//hlo:number_format",
     ],
 )
 
@@ -213,10 +151,11 @@ cc_library(
     srcs = ["linear_algebra.cc"],
     hdrs = ["linear_algebra.h"],
     deps = [
-        ":conversion",
-        "//hlo:attributes",
+        ":elementwise",
+        ":op",
         "//hlo:literal",
         "//interpreter/math:complex",
+        "//interpreter/math:triangular",
     ],
 )
 
@@ -225,12 +164,13 @@ cc_library(
     srcs = ["movement.cc"],
     hdrs = ["movement.h"],
     deps = [
-        ":conversion",
-        ":strided",
+        ":index",
+        ":indexing",
+        ":op",
         "//hlo:dims",
         "//hlo:literal",
-        "//hlo:module",
-        "@abseil-cpp//absl/strings",
+        "//hlo:shape",
+        "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/types:span",
     ],
 )
@@ -240,19 +180,12 @@ cc_library(
     srcs = ["random_bits.cc"],
     hdrs = ["random_bits.h"],
     deps = [
-        "//hlo:attributes",
+        ":op",
         "//hlo:dims",
         "//hlo:literal",
+        "//hlo:module",
         "//hlo:number_format",
-    ],
-)
-
-cc_library(
-    name = "rounding",
-    hdrs = ["rounding.h"],
-    deps = [
-        ":kernel",
-        "//hlo:number_format",
+        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -261,27 +194,17 @@ cc_library(
     srcs = ["sorting.cc"],
     hdrs = ["sorting.h"],
     deps = [
-        ":arithmetic",
-        ":caller",
-        ":strided",
+        ":index",
+        ":op",
+        ":scalar",
         "//base:status_macros",
-        "//hlo:literal",
-        "//hlo:module",
-        "@abseil-cpp//absl/container:inlined_vector",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/types:span",
-    ],
-)
-
-cc_library(
-    name = "strided",
-    srcs = ["strided.cc"],
-    hdrs = ["strided.h"],
-    deps = [
         "//hlo:dims",
         "//hlo:literal",
-        "//hlo:shape",
+        "@abseil-cpp//absl/container:inlined_vector",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -321,5 +244,96 @@ cc_test(
         "//interpreter/testing:agreement",
         "@abseil-cpp//absl/strings",
         "@googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "bitcast",
+    srcs = ["bitcast.cc"],
+    hdrs = ["bitcast.h"],
+    deps = [
+        ":elementwise",
+        ":index",
+        ":op",
+        "//hlo:dims",
+        "//hlo:literal",
+        "//hlo:module",
+    ],
+)
+
+cc_library(
+    name = "dynamic",
+    srcs = ["dynamic.cc"],
+    hdrs = ["dynamic.h"],
+    deps = [
+        ":index",
+        ":op",
+        "//base:status_macros",
+        "//hlo:dims",
+        "//hlo:literal",
+        "//hlo:module",
+        "//hlo/inference:infer",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "index",
+    srcs = ["index.cc"],
+    hdrs = ["index.h"],
+    deps = [
+        "//hlo:dims",
+        "//hlo:literal",
+        "//hlo:shape",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+cc_library(
+    name = "op",
+    hdrs = ["op.h"],
+    deps = [
+        "//hlo:literal",
+        "//hlo:module",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+cc_library(
+    name = "scalar",
+    hdrs = ["scalar.h"],
+    deps = [
+        "//hlo:literal",
+        "//hlo:number_format",
+        "//hlo:opcode",
+        "//interpreter/math:complex",
+    ],
+)
+
+cc_library(
+    name = "scalar_functions",
+    srcs = ["scalar_functions.cc"],
+    hdrs = ["scalar_functions.h"],
+    deps = [
+        ":scalar",
+        "//hlo:literal",
+        "//hlo:number_format",
+        "//interpreter/math:complex",
+    ],
+)
+
+cc_library(
+    name = "scalar_ops",
+    hdrs = ["scalar_ops.h"],
+    deps = [
+        ":scalar",
+        ":scalar_functions",
+        "//hlo:number_format",
+        "//interpreter/math:complex",
+        "//interpreter/math:elementary",
     ],
 )

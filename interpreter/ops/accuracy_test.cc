@@ -25,7 +25,9 @@ using enum Opcode;
 
 Literal Apply(Opcode opcode, ElementType type,
               const std::vector<Literal>& operands, bool reference = true) {
-  const Instruction instruction(opcode, operands[0].shape().WithType(type));
+  Instruction parameter(kParameter, operands[0].shape());
+  const Instruction instruction(opcode, operands[0].shape().WithType(type),
+                                InstructionList(operands.size(), &parameter));
   return *Interpreter({.reference = reference}).Apply(instruction, operands);
 }
 

@@ -1,11 +1,16 @@
 #include "interpreter/ops/batch_norm.h"
 
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <utility>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "interpreter/ops/conversion.h"
-#include "interpreter/ops/strided.h"
+#include "absl/types/span.h"
+#include "hlo/dims.h"
+#include "interpreter/ops/elementwise.h"
+#include "interpreter/ops/op.h"
 
 namespace hlocheck::ops {
 namespace {
@@ -20,8 +25,12 @@ class Batch {
       : operand_(operand),
         epsilon_(instruction.attributes().epsilon),
         features_(operand.shape().dim(instruction.attributes().feature_index)),
-        stride_(WholeView(operand.shape().dims())
-                    .strides[instruction.attributes().feature_index]) {}
+        stride_(
+            operand.size() == 0
+                ? 1
+                : RowMajorStrides(
+                      operand.shape()
+                          .dims())[instruction.attributes().feature_index]) {}
 
   // The elements of one feature.
   double count() const {
@@ -83,38 +92,34 @@ Literal RoundResults(const Shape& shape, std::vector<Literal> results) {
 
 }  // namespace
 
-Literal BatchNormInference(const Instruction& instruction,
-                           absl::Span<const Literal> operands) {
-  const Batch batch(instruction, operands[0]);
-  return RoundResult(
-      batch.Normalise(operands[1], operands[2], operands[3], operands[4]),
-      instruction.shape());
+Literal BatchNormInference(const Op& op) {
+  const Batch batch(op.instruction, op.operands[0]);
+  return RoundResult(batch.Normalise(op.operands[1], op.operands[2],
+                                     op.operands[3], op.operands[4]),
+                     op.shape);
 }
 
-Literal BatchNormTraining(const Instruction& instruction,
-                          absl::Span<const Literal> operands) {
-  const Literal& x = operands[0];
-  const Batch batch(instruction, x);
+Literal BatchNormTraining(const Op& op) {
+  const Literal& x = op.operands[0];
+  const Batch batch(op.instruction, x);
   const Literal mean =
       batch.Mean([&](int64_t i, int64_t) { return x.GetDouble(i); });
   const Literal variance = batch.Mean([&](int64_t i, int64_t f) {
     const double centred = x.GetDouble(i) - mean.GetDouble(f);
     return centred * centred;
   });
-  return RoundResults(
-      instruction.shape(),
-      {batch.Normalise(operands[1], operands[2], mean, variance), mean,
-       variance});
+  return RoundResults(op.shape, {batch.Normalise(op.operands[1], op.operands[2],
+                                                 mean, variance),
+                                 mean, variance});
 }
 
-Literal BatchNormGrad(const Instruction& instruction,
-                      absl::Span<const Literal> operands) {
-  const Literal& x = operands[0];
-  const Literal& scale = operands[1];
-  const Literal& mean = operands[2];
-  const Literal& variance = operands[3];
-  const Literal& gradient = operands[4];
-  const Batch batch(instruction, x);
+Literal BatchNormGrad(const Op& op) {
+  const Literal& x = op.operands[0];
+  const Literal& scale = op.operands[1];
+  const Literal& mean = op.operands[2];
+  const Literal& variance = op.operands[3];
+  const Literal& gradient = op.operands[4];
+  const Batch batch(op.instruction, x);
   const auto normalised = [&](int64_t i, int64_t f) {
     return (x.GetDouble(i) - mean.GetDouble(f)) / batch.Deviation(variance, f);
   };
@@ -130,7 +135,7 @@ Literal BatchNormGrad(const Instruction& instruction,
     return scale.GetDouble(f) / batch.Deviation(variance, f) *
            (centred - normalised(i, f) * of_scale.GetDouble(f) / batch.count());
   });
-  return RoundResults(instruction.shape(), {of_operand, of_scale, of_offset});
+  return RoundResults(op.shape, {of_operand, of_scale, of_offset});
 }
 
 }  // namespace hlocheck::ops

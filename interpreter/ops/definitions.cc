@@ -1,29 +1,77 @@
 #include "interpreter/ops/definitions.h"
 
 #include <algorithm>
-#include <iterator>
+#include <array>
+#include <cmath>
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
+#include "base/status_macros.h"
+#include "hlo/dims.h"
 #include "interpreter/ops/batch_norm.h"
+#include "interpreter/ops/bitcast.h"
 #include "interpreter/ops/contraction.h"
-#include "interpreter/ops/control.h"
-#include "interpreter/ops/dot_variants.h"
+#include "interpreter/ops/dynamic.h"
 #include "interpreter/ops/elementwise.h"
 #include "interpreter/ops/fft.h"
 #include "interpreter/ops/folding.h"
-#include "interpreter/ops/indexing.h"
+#include "interpreter/ops/index.h"
 #include "interpreter/ops/linear_algebra.h"
 #include "interpreter/ops/movement.h"
+#include "interpreter/ops/op.h"
 #include "interpreter/ops/random_bits.h"
+#include "interpreter/ops/scalar.h"
+#include "interpreter/ops/scalar_ops.h"
 #include "interpreter/ops/sorting.h"
+#include "interpreter/ops/window.h"
 
 namespace hlocheck::ops {
 namespace {
 
 using enum Opcode;
+
+// The definition of an op that cannot fail.
+template <Literal kFunction(const Op&)>
+absl::StatusOr<Literal> Always(const Op& op) {
+  return kFunction(op);
+}
+
+Literal Constant(const Op& op) { return *op.attributes().literal; }
+
+// There is one replica of one partition, and tokens are all alike.
+Literal Zeros(const Op& op) { return Literal(op.shape); }
+
+Literal Iota(const Op& op) {
+  const int64_t along = op.attributes().iota_dimension;
+  const int64_t run = RowMajorStrides(op.shape.dims())[along];
+  Literal numbers =
+      Literal::Uninitialized(Shape(ElementType::kS64, {op.shape.dim(along)}));
+  for (int64_t i = 0; int64_t& number : numbers.mutable_data<int64_t>())
+    number = i++;
+  const Literal line = Convert(numbers, op.shape.type());
+  Literal result = Literal::Uninitialized(op.shape);
+  VisitCarrier(line.type(), [&]<typename T>(T) {
+    const absl::Span<T> out = result.mutable_data<T>();
+    for (auto next = out.begin(); next != out.end();) {
+      for (const T number : line.data<T>())
+        next = std::fill_n(next, run, number);
+    }
+  });
+  return result;
+}
+
+// Which forms have a meaning. No verifier checks a custom-call's shapes.
+
+const Shape& OperandShape(const Instruction& instruction, int64_t k = 0) {
+  return instruction.operand(k)->shape();
+}
 
 // Whether a literal can hold a value of this shape.
 bool HasValues(const Shape& shape) {
@@ -32,12 +80,22 @@ bool HasValues(const Shape& shape) {
   return std::ranges::count(shape.dims(), Shape::kUnbounded) == 0;
 }
 
-// XLA CPU's own form of topk. No verifier checks a custom-call's shapes.
-bool IsTopKCall(const Instruction& call, const OperandShapes& operands) {
-  if (call.attributes().custom_call_target != "TopK" || operands.size() != 1) {
-    return false;
-  }
-  const Shape& operand = *operands[0];
+bool TakesItsType(const Instruction& instruction) {
+  return Accepts(instruction.opcode(), instruction.operand(0)->type());
+}
+
+bool IsOnArrays(const Instruction& instruction) {
+  return instruction.shape().is_array() && TakesItsType(instruction);
+}
+
+bool KeepsItsShape(const Instruction& call) {
+  return call.operand_count() == 1 &&
+         Compatible(OperandShape(call), call.shape());
+}
+
+bool IsTopKCall(const Instruction& call) {
+  if (call.operand_count() != 1) return false;
+  const Shape& operand = OperandShape(call);
   const std::vector<Shape> results = call.shape().Leaves();
   if (operand.rank() == 0 || results.size() != 2 || results[0].rank() == 0)
     return false;
@@ -48,83 +106,223 @@ bool IsTopKCall(const Instruction& call, const OperandShapes& operands) {
                                   Shape(ElementType::kS32, sizes)}));
 }
 
-// The verifier lets the callees of a sort or a scatter have another precision.
-bool CalleesTakeItsElements(const Instruction& caller,
-                            const OperandShapes& operands) {
+// Whether `parts` are an array like `whole`, and then its sizes.
+bool IsArrayAndSizes(const Shape& whole, absl::Span<const Shape> parts) {
+  std::vector<Shape> expected(1 + whole.rank(), Shape(ElementType::kS32));
+  expected[0] = whole;
+  return whole.is_array() && std::ranges::equal(parts, expected, Compatible);
+}
+
+bool IsPadToStatic(const Instruction& call) {
+  return call.operand_count() == 1 &&
+         IsArrayAndSizes(OperandShape(call), call.shape().elements());
+}
+
+bool IsSliceToDynamic(const Instruction& call) {
+  std::vector<Shape> operands;
+  for (const Instruction* operand : call.operands())
+    operands.push_back(operand->shape());
+  return IsArrayAndSizes(call.shape(), operands);
+}
+
+// Converts elements on their way to and from a callee of another precision.
+class ConvertingCaller final : public Caller {
+ public:
+  explicit ConvertingCaller(Caller& caller) : caller_(caller) {}
+
+  absl::Status CallOnElements(const Computation& callee,
+                              absl::Span<const Element> arguments,
+                              absl::Span<Literal> results,
+                              int64_t offset) override {
+    std::vector<Literal> scalars(arguments.size());
+    std::vector<Element> converted;
+    for (size_t k = 0; const Instruction* parameter : callee.Parameters()) {
+      scalars[k] = Convert(arguments[k].array->At(arguments[k].offset),
+                           parameter->type());
+      converted.push_back({&scalars[k++], 0});
+    }
+    std::vector<Literal> returned = Literal(callee.root()->shape()).Leaves();
+    RETURN_IF_ERROR(
+        caller_.CallOnElements(callee, converted, absl::MakeSpan(returned), 0));
+    for (size_t k = 0; k < results.size(); ++k)
+      results[k].SetFrom(offset, Convert(returned[k], results[k].type()), 0);
+    return absl::OkStatus();
+  }
+
+ private:
+  Caller& caller_;
+};
+
+// Steps of work.
+
+// What an elementary function takes, beside an addition.
+constexpr double kStepsPerLibraryCall = 10;
+// The sums of a dot or a convolution run many to a vector.
+constexpr double kStepsPerProduct = 1.0 / 8;
+
+double Results(const Instruction& instruction) {
+  return Count(instruction.shape());
+}
+
+double Taps(const Instruction& instruction) {
+  return Count(
+      Shape(ElementType::kPred, WindowSizes(instruction.attributes().window)));
+}
+
+double Calls(const Instruction& instruction, double calls) {
+  return Results(instruction) + calls * instruction.callee()->size();
+}
+
+double ProductWork(const Instruction& instruction) {
+  return Results(instruction) *
+         (1 + ProductsPerElement(instruction) * kStepsPerProduct);
+}
+
+double TriangularWork(const Instruction& instruction) {
+  return Results(instruction) * OperandShape(instruction).dims().back();
+}
+
+using I = const Instruction&;
+
+struct Row {
+  Opcode opcode;
+  Definition definition;
+};
+
+constexpr Definition kPassesOn = {.role = Role::kIdentity,
+                                  .shares_storage = true};
+constexpr Definition kOnTuples = {.role = Role::kTuple, .shares_storage = true};
+
+// The elementwise ops are in scalar_ops.h, and need a row here only if they are
+// more than a function of elements.
+// clang-format off
+constexpr Row kRows[] = {
+    {kParameter, kPassesOn}, {kCopy, kPassesOn}, {kAddDependency, kPassesOn},
+    {kDomain, kPassesOn}, {kOptBarrier, kPassesOn}, {kAsyncUpdate, kPassesOn},
+    {kTuple, kOnTuples}, {kGetTupleElement, kOnTuples}, {kTupleSelect, kOnTuples},
+    {kCopyStart, kOnTuples}, {kCopyDone, kOnTuples}, {kAsyncDone, kOnTuples},
+    {kCall, {Role::kCall}}, {kFusion, {Role::kCall}}, {kConditional, {Role::kCall}}, {kAsyncStart, {Role::kCall}},
+    {kWhile, {Role::kLoop}}, {kScan, {Role::kLoop}},
+
+    {kConstant, {.role = Role::kSource, .value = Always<Constant>, .shares_storage = true,
+                 .applies = [](I i) { return i.attributes().literal.has_value(); }}},
+    {kIota, {Role::kSource, Always<Iota>}},
+    {kReplicaId, {Role::kSource, Always<Zeros>}},
+    {kPartitionId, {Role::kSource, Always<Zeros>}},
+    {kAfterAll, {Role::kOther, Always<Zeros>}},
+
+    {kBitcastConvert, {.role = Role::kReinterpret, .value = Always<BitcastConvert>, .applies = IsOnArrays}},
+    {kStochasticConvert, {.role = Role::kScalar, .value = Always<StochasticConvert>,
+                          .applies = [](I i) { return IsFloat(i.operand(0)->type()) && IsInteger(i.type()); }}},
+
+    {kReshape, {.role = Role::kMovement, .index_map = Reshape, .shares_storage = true}},
+    {kBroadcast, {.role = Role::kMovement, .index_map = Broadcast}},
+    {kTranspose, {.role = Role::kMovement, .index_map = Transpose}},
+    {kReverse, {.role = Role::kMovement, .index_map = Reverse}},
+    {kSlice, {.role = Role::kMovement, .index_map = Slice}},
+    {kDynamicSlice, {.role = Role::kMovement, .index_map = DynamicSlice}},
+    // Loops update in place, so only the update counts.
+    {kDynamicUpdateSlice, {.role = Role::kMovement, .index_map = DynamicUpdateSlice, .data_operands = 2,
+                           .work = [](I i) { return Count(OperandShape(i, 1)); }}},
+    {kConcatenate, {.role = Role::kMovement, .index_map = Concatenate, .data_operands = Definition::kAll}},
+    {kPad, {.role = Role::kMovement, .index_map = Pad, .data_operands = 2}},
+    {kGather, {.role = Role::kMovement, .index_map = Gather}},
+    {kBitcast, {.role = Role::kReinterpret, .value = Always<Bitcast>, .shows_padding = MayReadTilePadding, .applies = CanBitcast}},
+
+    {kSetDimensionSize, {.role = Role::kMovement, .value = SetDimensionSize, .shows_padding = Grows, .reads_sizes = true}},
+    {kDynamicReshape, {.role = Role::kMovement, .value = DynamicReshape, .reads_sizes = true}},
+    {kGetDimensionSize, {.role = Role::kOther, .value = Always<GetDimensionSize>, .reads_sizes = true}},
+
+    {kMap, {.role = Role::kMap, .value = Map, .work = [](I i) { return Calls(i, Results(i)); }}},
+    {kReduce, {.role = Role::kFold, .value = Reduce, .contributions = ReduceContributions,
+               .work = [](I i) { return Calls(i, Count(OperandShape(i))); }}},
+    {kReduceWindow, {.role = Role::kFold, .value = ReduceWindow, .contributions = ReduceWindowContributions,
+                     .work = [](I i) { return Calls(i, Count(ResultShape(i.shape(), 0)) * Taps(i)); }}},
+    {kScatter, {.role = Role::kFold, .value = Scatter, .contributions = ScatterContributions,
+                .work = [](I i) { return Calls(i, Count(i.operands().back()->shape())); }}},
+    {kSelectAndScatter, {.role = Role::kFold, .value = SelectAndScatter,
+                         .work = [](I i) { return Calls(i, Count(OperandShape(i, 1)) * (Taps(i) + 1)); }}},
+    {kSort, {.role = Role::kSort, .value = Sort,
+             .work = [](I i) { return Calls(i, Count(OperandShape(i)) * std::log2(1.0 + OperandShape(i).dim(i.dimensions()[0]))); }}},
+    {kTopk, {.role = Role::kTopK, .value = Always<TopK>, .work = [](I i) { return Count(OperandShape(i)); }}},
+
+    {kDot, {.role = Role::kProduct, .value = Always<Dot>, .work = ProductWork}},
+    {kConvolution, {.role = Role::kProduct, .value = Always<Convolution>, .work = ProductWork}},
+    {kRaggedDot, {.role = Role::kProduct, .value = Always<RaggedDot>, .work = ProductWork}},
+    {kScaledDot, {.role = Role::kProduct, .value = Always<ScaledDot>, .work = ProductWork,
+                  .applies = [](I i) { return std::ranges::none_of(i.operands(), IsComplex, &Instruction::type); }}},
+    {kCholesky, {.role = Role::kTriangular, .value = Always<Cholesky>, .work = TriangularWork, .applies = TakesItsType}},
+    {kTriangularSolve, {.role = Role::kTriangular, .value = Always<TriangularSolve>, .work = TriangularWork, .applies = TakesItsType}},
+    {kFft, {.role = Role::kFft, .value = Always<Fft>, .work = FftWork, .applies = TakesItsType}},
+    {kBatchNormInference, {.role = Role::kNormalisation, .value = Always<BatchNormInference>, .applies = TakesItsType}},
+    {kBatchNormTraining, {.role = Role::kNormalisation, .value = Always<BatchNormTraining>, .applies = TakesItsType}},
+    {kBatchNormGrad, {.role = Role::kNormalisation, .value = Always<BatchNormGrad>, .applies = TakesItsType}},
+    {kRngBitGenerator, {.role = Role::kOther, .value = Always<RandomBits>, .applies = CanGenerateBits}},
+};
+
+// These targets only tell the compiler where a value lives.
+constexpr Definition kAnnotation = {.role = Role::kIdentity, .shares_storage = true, .applies = KeepsItsShape};
+
+constexpr std::pair<std::string_view, Definition> kCustomCalls[] = {
+    {"Sharding", kAnnotation}, {"ShardBarrierFrom", kAnnotation}, {"ShardBarrierTo", kAnnotation},
+    {"xla.sdy.FuncResultSharding", kAnnotation}, {"xla.sdy.PropagationBarrier", kAnnotation},
+    {"LayoutConstraint", kAnnotation}, {"annotate_device_placement", kAnnotation},
+    {"MoveToHost", kAnnotation}, {"MoveToDevice", kAnnotation},
+    {"TopK", {.role = Role::kTopK, .value = Always<TopK>, .work = [](I i) { return Count(OperandShape(i)); }, .applies = IsTopKCall}},
+    {"PadToStatic", {.role = Role::kOther, .value = Always<PadToStatic>, .reads_sizes = true, .applies = IsPadToStatic}},
+    {"SliceToDynamic", {.role = Role::kMovement, .value = SliceToDynamic, .reads_sizes = true, .applies = IsSliceToDynamic}},
+};
+// clang-format on
+
+constexpr auto kByOpcode = [] {
+  std::array<Definition, kOpcodeCount> table;
+  for (const ScalarOp& row : rows::kTable) {
+    Definition& definition = table[static_cast<int>(row.opcode)];
+    definition = {.role = Role::kScalar,
+                  .value = Always<Elementwise>,
+                  .applies = IsOnArrays};
+    if (row.rounding == Rounding::kLibrary)
+      definition.work = [](I i) { return kStepsPerLibraryCall * Results(i); };
+  }
+  for (const Row& row : kRows)
+    table[static_cast<int>(row.opcode)] = row.definition;
+  return table;
+}();
+
+}  // namespace
+
+const Definition& DefinitionOf(const Instruction& instruction) {
+  if (instruction.opcode() == kCustomCall) {
+    for (const auto& [target, definition] : kCustomCalls) {
+      if (target == instruction.attributes().custom_call_target &&
+          definition.applies(instruction))
+        return definition;
+    }
+  }
+  return kByOpcode[static_cast<int>(instruction.opcode())];
+}
+
+bool IsDefined(const Instruction& instruction) {
+  const Definition& definition = DefinitionOf(instruction);
+  return definition.role != Role::kUndefined &&
+         HasValues(instruction.shape()) &&
+         (definition.applies == nullptr || definition.applies(instruction));
+}
+
+bool CalleesTakeItsElements(const Instruction& caller) {
+  const Opcode opcode = caller.opcode();
+  if (opcode != kSort && opcode != kScatter && opcode != kSelectAndScatter)
+    return true;
   for (const Computation* callee : caller.callees()) {
     for (const Instruction* parameter : callee->instructions()) {
       if (parameter->opcode() != kParameter) continue;
       const int64_t number = parameter->attributes().index;
-      const int64_t operand = caller.opcode() == kSort
-                                  ? number / 2
-                                  : number % (std::ssize(operands) / 2);
-      if (parameter->type() != operands[operand]->type()) return false;
+      const int64_t operand =
+          opcode == kSort ? number / 2 : number % (caller.operand_count() / 2);
+      if (parameter->type() != caller.operand(operand)->type()) return false;
     }
   }
   return true;
-}
-
-// Passes the operand on if the sizes that it is given are the bounds.
-absl::StatusOr<Literal> KeepStatic(const Instruction& instruction,
-                                   absl::Span<Literal> operands) {
-  const Shape& shape = instruction.shape();
-  bool is_static = operands[0].size() == shape.element_count();
-  for (size_t i = 1; i < operands.size(); ++i) {
-    const int64_t d = instruction.opcode() == kSetDimensionSize
-                          ? instruction.dimensions()[0]
-                          : static_cast<int64_t>(i) - 1;
-    is_static &= operands[i].GetInt(0) == shape.dim(d);
-  }
-  if (is_static)
-    return operands[0].Reshaped(shape.WithType(operands[0].type()));
-  return absl::UnimplementedError(absl::StrCat(
-      Undefined(instruction).message(), ": a dynamic size is not its bound"));
-}
-
-}  // namespace
-
-OperandShapes ShapesOfOperands(const Instruction& instruction) {
-  OperandShapes shapes;
-  for (const Instruction* operand : instruction.operands()) {
-    shapes.push_back(&operand->shape());
-  }
-  return shapes;
-}
-
-bool IsDefined(const Instruction& instruction, const OperandShapes& operands) {
-  const Opcode opcode = instruction.opcode();
-  const Shape& shape = instruction.shape();
-  if (!HasValues(shape)) return false;
-  switch (opcode) {
-    case kConstant:
-      return instruction.attributes().literal.has_value();
-    case kCustomCall:
-      return IsTopKCall(instruction, operands);
-    case kBitcast:
-      return IsPlainBitcast(
-          operands[0]->is_array()
-              ? instruction.operand(0)->shape().WithType(operands[0]->type())
-              : *operands[0],
-          shape);
-    case kScatter:
-    case kSelectAndScatter:
-    case kSort:
-      return CalleesTakeItsElements(instruction, operands);
-    case kRngBitGenerator:
-      return CanGenerateBits(*operands[0], shape);
-    case kStochasticConvert:
-      return IsFloat(operands[0]->type()) && IsInteger(shape.type());
-    case kScaledDot:
-      return std::ranges::none_of(operands, IsComplex, &Shape::type);
-    default:
-      break;
-  }
-  const OpFamily family = Family(opcode);
-  if (family == OpFamily::kCollective || family == OpFamily::kEffect)
-    return false;
-  if (IsElementwise(opcode) && !shape.is_array()) return false;
-  const bool computes = IsElementwise(opcode) || family == OpFamily::kNumerical;
-  return !computes || Accepts(opcode, operands[0]->type());
 }
 
 absl::Status Undefined(const Instruction& instruction) {
@@ -142,134 +340,21 @@ absl::Status Undefined(const Instruction& instruction) {
   return absl::UnimplementedError(message);
 }
 
-absl::StatusOr<Literal> Define(const Instruction& instruction,
-                               absl::Span<Literal> operands, Caller& caller) {
-  const Shape& shape = instruction.shape();
-  const Attributes& attributes = instruction.attributes();
-  // No op need mind that its result has no elements.
-  if (shape.is_array() && IsEmpty(shape.dims())) return Literal(shape);
-  if (IsElementwise(instruction.opcode()))
-    return Elementwise(instruction, operands);
-
-  switch (instruction.opcode()) {
-    case kConstant:
-      return *attributes.literal;
-    case kIota:
-      return Iota(shape, attributes.iota_dimension);
-    // There is one replica of one partition, and tokens are all alike.
-    case kReplicaId:
-    case kPartitionId:
-    case kAfterAll:
-      return Literal(shape);
-
-    case kTuple:
-      return Literal::Tuple(shape, {std::make_move_iterator(operands.begin()),
-                                    std::make_move_iterator(operands.end())});
-    case kGetTupleElement:
-      return operands[0].element(attributes.index);
-    case kTupleSelect:
-      return std::move(operands[operands[0].GetInt(0) != 0 ? 1 : 2]);
-
-    case kAddDependency:
-    case kAsyncUpdate:
-    case kCopy:
-    case kDomain:
-    case kOptBarrier:
-      return std::move(operands[0]);
-    case kCopyStart:
-      return Literal::Tuple(
-          shape, {operands[0], operands[0], Literal(shape.element(2))});
-    case kCopyDone:
-      return operands[0].element(0);
-    case kAsyncStart:
-      return AsyncStart(instruction, operands, caller);
-    case kAsyncDone:
-      return operands[0].element(1);
-
-    case kReshape:
-      return operands[0].Reshaped(Shape(operands[0].type(), shape.dims()));
-    case kBitcast:
-      return Bitcast(operands[0], instruction.operand(0)->shape(), shape);
-    case kBroadcast:
-    case kDynamicSlice:
-    case kReverse:
-    case kSlice:
-    case kTranspose:
-      return Read(operands[0], *ResultView(instruction, operands),
-                  shape.dims());
-    case kDynamicUpdateSlice:
-      return DynamicUpdateSlice(std::move(operands[0]), operands[1],
-                                operands.subspan(2));
-    case kConcatenate:
-      return Concatenate(operands, attributes.dimensions[0], shape);
-    case kPad:
-      return Pad(operands[0], operands[1], attributes.padding, shape);
-    case kGather:
-      return Gather(operands[0], operands[1], attributes.indexing,
-                    shape.dims());
-
-    case kCall:
-    case kFusion:
-      return caller.Call(*instruction.callee(), operands);
-    case kConditional:
-      return Conditional(instruction, operands, caller);
-    case kWhile:
-      return While(instruction, std::move(operands[0]), caller);
-    case kScan:
-      return Scan(instruction, operands, caller);
-
-    case kMap:
-      return Map(instruction, operands, caller);
-    case kReduce:
-    case kReduceWindow:
-      return Reduce(instruction, operands, caller);
-    case kScatter:
-      return Scatter(instruction, operands, caller);
-    case kSelectAndScatter:
-      return SelectAndScatter(instruction, operands, caller);
-    case kSort:
-      return Sort(instruction, operands, caller);
-    case kTopk:
-      return TopK(operands[0], attributes.largest, shape);
-    case kCustomCall:
-      return TopK(operands[0], /*largest=*/true, shape);
-
-    case kDot:
-      return Dot(operands[0], operands[1], attributes.dot, shape);
-    case kConvolution:
-      return Convolution(operands[0], operands[1], attributes, shape);
-    case kRaggedDot:
-      return RaggedDot(operands[0], operands[1], operands[2], attributes.dot,
-                       shape);
-    case kScaledDot:
-      return ScaledDot(operands, attributes.dot, shape);
-    case kCholesky:
-      return Cholesky(operands[0], attributes.lower, shape);
-    case kTriangularSolve:
-      return TriangularSolve(operands[0], operands[1], attributes, shape);
-    case kFft:
-      return Fft(operands[0], attributes.fft_type, attributes.fft_length,
-                 shape);
-    case kBatchNormInference:
-      return BatchNormInference(instruction, operands);
-    case kBatchNormTraining:
-      return BatchNormTraining(instruction, operands);
-    case kBatchNormGrad:
-      return BatchNormGrad(instruction, operands);
-    case kRngBitGenerator:
-      return RandomBits(attributes.rng_algorithm, std::move(operands[0]),
-                        shape);
-
-    case kGetDimensionSize:
-      return Literal::Filled(shape, static_cast<double>(operands[0].shape().dim(
-                                        attributes.dimensions[0])));
-    case kSetDimensionSize:
-    case kDynamicReshape:
-      return KeepStatic(instruction, operands);
-
-    default:
-      return Undefined(instruction);
+absl::StatusOr<Literal> Define(const Op& op) {
+  if (op.shape.is_array() && IsEmpty(op.shape.dims())) return Literal(op.shape);
+  const Definition& definition = DefinitionOf(op.instruction);
+  if (!CalleesTakeItsElements(op.instruction)) {
+    ConvertingCaller converting(*op.caller);
+    return definition.value(
+        {op.instruction, op.shape, op.operands, &converting});
   }
+  if (definition.value != nullptr) return definition.value(op);
+  // Only a gather can ask for elements of nothing. It gets zeros.
+  if (op.operands[0].size() == 0 && definition.data_operands == 1)
+    return Literal(op.shape);
+  Mover mover(op);
+  definition.index_map(op, mover);
+  return std::move(mover.result());
 }
 
 }  // namespace hlocheck::ops

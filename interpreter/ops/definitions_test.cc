@@ -287,7 +287,6 @@ TEST(DefinitionsTest, Products) {
       {"convolution(s32[1,1,5]#({{{1,2,3,4,5}}}), s32[1,1,2]#({{{10,1}}})), window={size=2 stride=2 rhs_dilate=2}, dim_labels=bf0_oi0->bf0", "{{{13,35}}}"},
       {"convolution(s32[1,2]#({{2,3}}), s32[1,4]#({{1,10,100,1000}})), dim_labels=bf_io->bf, feature_group_count=2", "{{2,20,300,3000}}"},
       {"convolution(s32[4,1]#({{1},{2},{3},{4}}), s32[1,2]#({{1,10}})), dim_labels=bf_io->bf, batch_group_count=2", "{{1,30},{2,40}}"},
-      {"convolution(f32[1,1,1]#({{{1}}}), f32[1,1,1]#({{{inf}}})), window={size=1 pad=1_0}, dim_labels=bf0_oi0->bf0", "{{{nan,inf}}}"},
       {"s32[4,1] ragged-dot(s32[4,1]#({{1},{2},{3},{4}}), s32[2,1,1]#({{{10}},{{100}}}), s32[2]#({1,2})), lhs_contracting_dims={1}, rhs_contracting_dims={1}, lhs_ragged_dims={0}, rhs_group_dims={0}", "{{10},{200},{300},{0}}"},
       {"s32[2,1,1] ragged-dot(s32[1,3]#({{1,2,3}}), s32[3,1]#({{1},{10},{100}}), s32[2]#({1,9})), lhs_contracting_dims={1}, rhs_contracting_dims={0}, lhs_ragged_dims={1}", "{{{1}},{{320}}}"},
       {"f32[1,1] scaled-dot(bf16[1,4]#({{1,2,3,4}}), bf16[1,4]#({{1,1,1,1}}), bf16[1,2]#({{1,8}}), bf16[1,1]#({{2}})), lhs_contracting_dims={1}, rhs_contracting_dims={1}", "{{118}}"},
@@ -314,6 +313,58 @@ TEST(DefinitionsTest, Numerical) {
   });
 }
 
+TEST(DefinitionsTest, ReadsWhatBearsOnAProduct) {
+  ExpectValues({
+      {"dot(f32[1]#({257}), f32[1]#({1})), lhs_contracting_dims={0}, rhs_contracting_dims={0}, algorithm=dot_bf16_bf16_f32", "256"},
+      {"dot(f32[1]#({2049}), f32[1]#({1})), lhs_contracting_dims={0}, rhs_contracting_dims={0}, algorithm=dot_f16_f16_f32", "2048"},
+      {"dot(f32[1]#({257}), f32[1]#({1})), lhs_contracting_dims={0}, rhs_contracting_dims={0}, algorithm=dot_bf16_bf16_f32_x3", "257"},
+      {"f32[1,1] scaled-dot(bf16[1,2]#({{1,2}}), bf16[2,1]#({{3},{4}}), bf16[1,1]#({{2}}), bf16[]#(0)), lhs_contracting_dims={1}, rhs_contracting_dims={0}", "{{22}}"},
+      // The weights that are not finite meet only a hole, and only padding.
+      {"convolution(f32[1,1,2]#({{{1,2}}}), f32[1,1,3]#({{{3,nan,4}}})), window={size=3 lhs_dilate=2}, dim_labels=bf0_oi0->bf0", "{{{11}}}"},
+      {"convolution(f32[1,1,1]#({{{2}}}), f32[1,1,2]#({{{inf,4}}})), window={size=2 pad=1_0}, dim_labels=bf0_oi0->bf0", "{{{8}}}"},
+  });
+}
+
+TEST(DefinitionsTest, BitcastsFollowTiles) {
+  ExpectValues({
+      {"s32[8] bitcast(s32[2,4]{1,0:T(2,2)}#({{1,2,3,4},{5,6,7,8}}))", "{1,2,5,6,3,4,7,8}"},
+      {"s32[2,4]{1,0:T(2,2)} bitcast(s32[8]#({1,2,5,6,3,4,7,8}))", "{{1,2,3,4},{5,6,7,8}}"},
+      {"s32[8] bitcast(s32[8]{0:T(4)(2,1)}#({1,2,3,4,5,6,7,8}))", "{1,5,2,6,3,7,4,8}"},
+      {"s32[4] bitcast(s32[2,1]{1,0:T(2,2)}#({{1},{2}}))", "{1,85,2,85}"},
+  });
+}
+
+TEST(DefinitionsTest, DynamicSizesBelowTheirBounds) {
+  const auto on_two_of_three = [](std::string_view rest, std::string_view expected) {
+    const std::string body = absl::StrCat("x = s32[3]#({1,2,4}) d = set-dimension-size(x, s32[]#(2)), dimensions={0} ", rest);
+    ExpectValues({{body, expected}});
+  };
+  on_two_of_three("r = reduce(d, s32[]#(0)), dimensions={0}, to_apply=add", "3");
+  on_two_of_three("r = get-dimension-size(d), dimensions={0}", "2");
+  on_two_of_three("r = dot(d, x), lhs_contracting_dims={0}, rhs_contracting_dims={0}", "5");
+  on_two_of_three("r = reduce(s32[<=3] add(x, d), s32[]#(0)), dimensions={0}, to_apply=digits", "24");
+  on_two_of_three("c = concatenate(d, d), dimensions={0} v = reverse(c), dimensions={0} r = reduce(v, s32[]#(0)), dimensions={0}, to_apply=digits", "2121");
+  on_two_of_three("b = s32[<=3,2] broadcast(d), dimensions={0} f = s32[<=6] reshape(b) r = reduce(f, s32[]#(0)), dimensions={0}, to_apply=digits", "1122");
+  on_two_of_three("r = (s32[3], s32[]) custom-call(d), custom_call_target=\"PadToStatic\"", "({1,2,85},2)");
+  on_two_of_three("r = negate(d)", "{-1,-2,85}");
+}
+
+TEST(DefinitionsTest, ShardingAnnotationsPassTheirOperandOn) {
+  ExpectValues({
+      {"s32[2] custom-call(s32[2]#({1,2})), custom_call_target=\"Sharding\"", "{1,2}"},
+      {"s32[] custom-call(s32[]#(3)), custom_call_target=\"xla.sdy.FuncResultSharding\"", "3"},
+  });
+}
+
+TEST(DefinitionsTest, ACalleeMayHaveAnotherPrecision) {
+  ExpectValues({
+      {"sort(bf16[3]#({3,1,2})), dimensions={0}, to_apply=ltf", "{1,2,3}"},
+      {"sort(f64[2]#({1.0000000001,1})), dimensions={0}, to_apply=ltf", "{1.0000000001,1}"},
+      {"f32[1] reduce-window(bf16[2]#({256,1}), bf16[]#(0)), window={size=2}, to_apply=addf", "{257}"},
+      {"f64[1] reduce-window(f64[2]#({1,1e-10}), f64[]#(0)), window={size=2}, to_apply=addf", "{1}"},
+  });
+}
+
 // The expected values are XLA CPU's.
 TEST(DefinitionsTest, RandomBits) {
   ExpectValues({
@@ -332,12 +383,14 @@ TEST(DefinitionsTest, RefusesWhatHasNoMeaningHere) {
       {"f32[] custom-call(), custom_call_target=\"mine\"", "its target is mine"},
       {"(f32[3], s32[3]) custom-call(f32[2]#({1,2})), custom_call_target=\"TopK\"", "custom-call"},
       {"f32[2]#({...})", "elided"},
-      {"sort(bf16[2]#({1,2})), dimensions={0}, to_apply=ltf", "sort"},
+      
       {"shift-left(f32[]#(1), f32[]#(1))", "shift-left"},
       {"s32[3] bitcast(s32[2]#({1,2}))", "bitcast"},
-      {"s32[4] bitcast(s32[2,2]{1,0:T(8,128)}#({{1,2},{3,4}}))", "bitcast"},
+      {"s32[4] bitcast(s32[2,2]{1,0:T(*,128)}#({{1,2},{3,4}}))", "bitcast"},
+      {"s32[3] custom-call(s32[2]#({1,2})), custom_call_target=\"Sharding\"", "its target is Sharding"},
       {"(u64[1], u32[]) rng-bit-generator(u64[1]#({1})), algorithm=rng_philox", "rng-bit-generator"},
-      {"s32[<=2] set-dimension-size(s32[2]#({1,2}), s32[]#(1)), dimensions={0}", "dynamic size"},
+      {"s32[<=2] set-dimension-size(s32[2]#({1,2}), s32[]#(3)), dimensions={0}", "outside its bound"},
+      {"d = set-dimension-size(s32[3]#({1,2,3}), s32[]#(1)), dimensions={0} r = s32[2] dynamic-slice(d, s32[]#(0)), dynamic_slice_sizes={2}", "below its bound"},
   }) {
     const absl::Status status = Evaluate(*ModuleOf(body), {}).status();
     EXPECT_EQ(status.code(), absl::StatusCode::kUnimplemented) << body;

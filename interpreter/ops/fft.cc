@@ -1,13 +1,18 @@
 #include "interpreter/ops/fft.h"
 
 #include <cmath>
+#include <cstdint>
+#include <iterator>
 #include <numbers>
 #include <utility>
 #include <vector>
 
+#include "hlo/dims.h"
 #include "interpreter/math/complex.h"
-#include "interpreter/ops/conversion.h"
-#include "interpreter/ops/strided.h"
+#include "interpreter/ops/dynamic.h"
+#include "interpreter/ops/elementwise.h"
+#include "interpreter/ops/index.h"
+#include "interpreter/ops/op.h"
 
 namespace hlocheck::ops {
 namespace {
@@ -73,19 +78,19 @@ class Transform {
 };
 
 void TransformAlong(int64_t dimension, bool inverse, Literal& array) {
-  Dims lines = array.shape().dims();
-  const View view = WholeView(lines);
-  const int64_t length = std::exchange(lines[dimension], 1);
-  const int64_t stride = view.strides[dimension];
+  const Dims& sizes = array.shape().dims();
+  const int64_t length = sizes[dimension];
+  const int64_t stride = RowMajorStrides(sizes)[dimension];
   const double divisor = inverse ? static_cast<double>(length) : 1;
   Transform transform(length, inverse);
   std::vector<Complex> line(length);
   Complex* data = array.mutable_data<Complex>().data();
-  ForEachOffset(lines, view, view, [&](int64_t start, int64_t) {
+  for (const int64_t start :
+       OffsetsAlong(sizes, OtherDims(std::ssize(sizes), {dimension}))) {
     transform.Run(data + start, stride, length, line.data());
     for (int64_t k = 0; k < length; ++k)
       data[start + k * stride] = line[k] / divisor;
-  });
+  }
 }
 
 // Completes each last row as the spectrum of a real signal: its second half
@@ -107,29 +112,31 @@ Literal Mirrored(const Literal& half, const Dims& sizes) {
 
 }  // namespace
 
-Literal Fft(const Literal& operand, FftType type, DimSpan lengths,
-            const Shape& shape) {
+Literal Fft(const Op& op) {
+  const Literal& operand = op.operands[0];
+  const Shape& shape = op.shape;
+  const FftType type = op.attributes().fft_type;
   if (operand.size() == 0) return Literal(shape);
   const bool inverse = type == FftType::kIfft || type == FftType::kIrfft;
   const int64_t last = shape.rank() - 1;
   Literal array = Convert(operand, ElementType::kC128);
-  for (int64_t d = shape.rank() - std::ssize(lengths); d <= last; ++d) {
+  for (int64_t d = shape.rank() - std::ssize(op.attributes().fft_length);
+       d <= last; ++d) {
     if (d == last && type == FftType::kIrfft)
       array = Mirrored(array, shape.dims());
     TransformAlong(d, inverse, array);
   }
-  if (type == FftType::kRfft) {
-    array = Read(array, WholeView(array.shape().dims()), shape.dims());
-  }
+  if (type == FftType::kRfft) array = Resized(array, shape.dims(), 0);
   return RoundResult(std::move(array), shape);
 }
 
-int64_t FftStepsPerElement(int64_t length) {
-  int64_t steps = 0;
-  for (int64_t rest = length; rest > 1; rest /= LeastFactor(rest)) {
-    steps += LeastFactor(rest);
+double FftWork(const Instruction& fft) {
+  double steps = 1;
+  for (const int64_t length : fft.attributes().fft_length) {
+    for (int64_t rest = length; rest > 1; rest /= LeastFactor(rest))
+      steps += 2.0 * LeastFactor(rest);
   }
-  return steps;
+  return steps * Count(fft.shape());
 }
 
 }  // namespace hlocheck::ops

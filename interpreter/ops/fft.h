@@ -2,18 +2,16 @@
 #ifndef HLOCHECK_INTERPRETER_OPS_FFT_H_
 #define HLOCHECK_INTERPRETER_OPS_FFT_H_
 
-#include <cstdint>
-
-#include "hlo/attributes.h"
 #include "hlo/literal.h"
+#include "hlo/module.h"
+#include "interpreter/ops/op.h"
 
 namespace hlocheck::ops {
 
-Literal Fft(const Literal& operand, FftType type, DimSpan lengths,
-            const Shape& shape);
+Literal Fft(const Op& op);
 
-// The multiplications for each element of a transform of this length, at most.
-int64_t FftStepsPerElement(int64_t length);
+// Its steps of work, at most.
+double FftWork(const Instruction& fft);
 
 }  // namespace hlocheck::ops
 

@@ -1,13 +1,16 @@
-// Gather, and the windows of an operand that gather and scatter index.
+// The windows of an operand that gather and scatter index.
 #ifndef HLOCHECK_INTERPRETER_OPS_INDEXING_H_
 #define HLOCHECK_INTERPRETER_OPS_INDEXING_H_
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 
 #include "absl/functional/function_ref.h"
 #include "hlo/attributes.h"
 #include "hlo/literal.h"
-#include "interpreter/ops/strided.h"
+#include "hlo/shape.h"
+#include "interpreter/ops/index.h"
 
 namespace hlocheck::ops {
 
@@ -15,41 +18,47 @@ namespace hlocheck::ops {
 // gather's result, or scatter's updates.
 class IndexedWindows {
  public:
-  enum class OutOfBounds { kClamp, kDrop };
-
   // `indices` and `dims` must outlive this.
   IndexedWindows(DimSpan operand, const Literal& indices, DimSpan pack,
                  const IndexingDims& dims);
 
-  // A window's sizes along the operand's dimensions, and its strides.
+  // A window's sizes along the operand's dimensions.
   const Dims& sizes() const { return sizes_; }
-  const Dims& operand_strides() const { return operand_strides_; }
-  const Dims& pack_strides() const { return pack_strides_; }
 
-  // Visits the offsets at which the windows start, in the order of the indices.
-  void ForEach(
-      OutOfBounds policy,
-      absl::FunctionRef<void(int64_t in_operand, int64_t in_pack)> visit) const;
+  // In the order of the indices: where a window is asked to start in the
+  // operand, and where it starts in the pack.
+  void ForEach(absl::FunctionRef<void(const Index& start, const Index& corner)>
+                   visit) const;
+
+  // Where element i of a window is in the pack.
+  Index InPack(Index corner, const Index& i) const {
+    for (size_t w = 0; w < spanned_.size(); ++w)
+      corner[dims_.window[w]] = i[spanned_[w]];
+    return corner;
+  }
+
+  bool Fits(const Index& start) const {
+    for (const int64_t d : dims_.index_map) {
+      if (start[d] < 0 || start[d] > operand_[d] - sizes_[d]) return false;
+    }
+    return true;
+  }
+
+  Index Clamped(Index start) const {
+    for (const int64_t d : dims_.index_map)
+      start[d] = std::clamp<int64_t>(start[d], 0, operand_[d] - sizes_[d]);
+    return start;
+  }
 
  private:
   const Literal& indices_;
   const IndexingDims& dims_;
   Dims operand_;
+  Dims pack_;
+  // The operand's dimensions along which the pack's window dimensions run.
+  Dims spanned_;
   Dims sizes_;
-  Dims operand_strides_;
-  Dims pack_strides_;
-  // The dimensions that list the index vectors, with the views along them.
-  Dims batch_;
-  View batch_in_indices_;
-  View batch_in_pack_;
-  int64_t vector_stride_ = 0;
-  // For each batching dimension, the stride of the indices along it.
-  Dims batching_strides_;
-  bool empty_;
 };
-
-Literal Gather(const Literal& operand, const Literal& indices,
-               const IndexingDims& dims, DimSpan result);
 
 }  // namespace hlocheck::ops
 

@@ -1,180 +1,147 @@
 #include "interpreter/ops/movement.h"
 
 #include <algorithm>
-#include <numeric>
-#include <string>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <utility>
+#include <vector>
 
-#include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
 #include "hlo/dims.h"
-#include "interpreter/ops/conversion.h"
+#include "interpreter/ops/index.h"
+#include "interpreter/ops/indexing.h"
+#include "interpreter/ops/op.h"
 
 namespace hlocheck::ops {
 namespace {
 
-View ReversedView(DimSpan operand, DimSpan dimensions) {
-  View view = WholeView(operand);
-  for (const int64_t d : dimensions) {
-    view.offset += (operand[d] - 1) * view.strides[d];
-    view.strides[d] = -view.strides[d];
+Index Same(Index i) { return i; }
+
+// result[i] = operands[k][from(i)]
+void Read(const Op& op, IndexMap& map, int64_t k, IndexMap::Function from) {
+  map.Copy(k, op.shape.dims(), from, Same);
+}
+
+Index Plus(Index i, const Index& start) {
+  for (size_t d = 0; d < i.size(); ++d) i[d] += start[d];
+  return i;
+}
+
+// The starts are scalars, or one vector. Each is clamped so that the box fits.
+Index ClampedStart(absl::Span<const Literal> starts, DimSpan box,
+                   DimSpan sizes) {
+  Index start(sizes.size());
+  for (size_t d = 0; d < sizes.size(); ++d) {
+    const int64_t asked =
+        starts.size() == 1 ? starts[0].GetInt(d) : starts[d].GetInt(0);
+    start[d] = std::clamp<int64_t>(asked, 0, sizes[d] - box[d]);
   }
-  return view;
-}
-
-View SlicedView(DimSpan operand, absl::Span<const SliceDim> slice) {
-  View view = WholeView(operand);
-  for (size_t d = 0; d < slice.size(); ++d) {
-    view.offset += slice[d].start * view.strides[d];
-    // A stride past the end is never taken, and might overflow.
-    view.strides[d] *= std::min(slice[d].stride, operand[d]);
-  }
-  return view;
-}
-
-// The dimensions from the outermost in memory to the innermost.
-Dims MajorToMinor(const Shape& shape) {
-  Dims order = shape.minor_to_major();
-  std::ranges::reverse(order);
-  return order;
-}
-
-// The bits from one element in memory to the next. Narrow ones take a byte
-// each, unless the layout packs them.
-int Pitch(const Shape& shape) {
-  const int width = BitWidth(shape.type());
-  const bool packed =
-      width < 8 && shape.layout_details().element_size_in_bits == width;
-  return packed ? width : 8 * ByteWidth(shape.type());
-}
-
-// A tile of one dimension only pads the end of an array of one or none.
-bool TilesMoveElements(const Shape& shape) {
-  return shape.rank() > 1 && !shape.layout_details().tiles.empty();
+  return start;
 }
 
 }  // namespace
 
-View BroadcastView(DimSpan operand, DimSpan dimensions, int64_t rank) {
-  const View whole = WholeView(operand);
-  View view = {0, Dims(rank, 0)};
-  for (size_t d = 0; d < dimensions.size(); ++d) {
-    view.strides[dimensions[d]] = whole.strides[d];
+void Mover::Copy(int64_t k, DimSpan box, Function from, Function to) {
+  ForEachIndex(box, [&](const Index& i) {
+    result().SetFrom(OffsetOf(to(i), op_.shape.dims()), op_.operands[k],
+                     OffsetOf(from(i), op_.sizes(k)));
+  });
+}
+
+void Mover::StartAs(int64_t k) {
+  result_ = std::exchange(op_.operands[k], Literal()).Reshaped(op_.shape);
+}
+
+Literal& Mover::result() {
+  if (result_.shape().is_tuple()) result_ = Literal::Uninitialized(op_.shape);
+  return result_;
+}
+
+void Reshape(const Op&, IndexMap& map) { map.StartAs(0); }
+
+void Broadcast(const Op& op, IndexMap& map) {
+  Read(op, map, 0, [&](const Index& i) { return Pick(i, op.dimensions()); });
+}
+
+void Transpose(const Op& op, IndexMap& map) {
+  const Dims inverse = InversePermutation(op.dimensions());
+  Read(op, map, 0, [&](const Index& i) { return Pick(i, inverse); });
+}
+
+void Reverse(const Op& op, IndexMap& map) {
+  Read(op, map, 0, [&](Index i) {
+    for (const int64_t d : op.dimensions()) i[d] = op.shape.dim(d) - 1 - i[d];
+    return i;
+  });
+}
+
+void Slice(const Op& op, IndexMap& map) {
+  const std::vector<SliceDim>& slice = op.attributes().slice;
+  Read(op, map, 0, [&](Index i) {
+    for (size_t d = 0; d < i.size(); ++d)
+      i[d] = slice[d].start + i[d] * slice[d].stride;
+    return i;
+  });
+}
+
+void DynamicSlice(const Op& op, IndexMap& map) {
+  const Index start =
+      ClampedStart(op.operands.subspan(1), op.shape.dims(), op.sizes(0));
+  Read(op, map, 0, [&](Index i) { return Plus(std::move(i), start); });
+}
+
+void DynamicUpdateSlice(const Op& op, IndexMap& map) {
+  const Index start =
+      ClampedStart(op.operands.subspan(2), op.sizes(1), op.shape.dims());
+  map.StartAs(0);
+  map.Copy(1, op.sizes(1), Same,
+           [&](Index i) { return Plus(std::move(i), start); });
+}
+
+void Concatenate(const Op& op, IndexMap& map) {
+  const int64_t along = op.dimensions()[0];
+  Index start(op.shape.rank(), 0);
+  for (int64_t k = 0; k < std::ssize(op.operands); ++k) {
+    map.Copy(k, op.sizes(k), Same,
+             [&](Index i) { return Plus(std::move(i), start); });
+    start[along] += op.sizes(k)[along];
   }
-  return view;
 }
 
-View ClampedView(DimSpan operand, absl::Span<const Literal> starts,
-                 DimSpan sizes) {
-  View view = WholeView(operand);
-  for (size_t d = 0; d < operand.size(); ++d) {
-    const int64_t start =
-        starts.size() == 1 ? starts[0].GetInt(d) : starts[d].GetInt(0);
-    view.offset +=
-        std::clamp<int64_t>(start, 0, operand[d] - sizes[d]) * view.strides[d];
+// Element i lands at low + i * (interior + 1). Negative padding cuts some off.
+void Pad(const Op& op, IndexMap& map) {
+  Read(op, map, 1, [](const Index&) { return Index(); });
+  Dims kept, first, position, step;
+  for (int64_t d = 0; const PadDim& padding : op.attributes().padding) {
+    const Landing landing(padding.low,
+                          static_cast<__int128>(padding.interior) + 1,
+                          op.sizes(0)[d], op.shape.dim(d));
+    kept.push_back(landing.count);
+    first.push_back(landing.first);
+    position.push_back(landing.position);
+    step.push_back(landing.step);
+    ++d;
   }
-  return view;
+  map.Copy(
+      0, kept, [&](Index i) { return Plus(std::move(i), first); },
+      [&](Index i) {
+        for (size_t d = 0; d < i.size(); ++d)
+          i[d] = position[d] + i[d] * step[d];
+        return i;
+      });
 }
 
-std::optional<View> ResultView(const Instruction& instruction,
-                               absl::Span<const Literal> operands) {
-  const Dims& operand = operands[0].shape().dims();
-  const Shape& shape = instruction.shape();
-  switch (instruction.opcode()) {
-    case Opcode::kBroadcast:
-      return BroadcastView(operand, instruction.dimensions(), shape.rank());
-    case Opcode::kTranspose:
-      return View{0,
-                  Pick(WholeView(operand).strides, instruction.dimensions())};
-    case Opcode::kReverse:
-      return ReversedView(operand, instruction.dimensions());
-    case Opcode::kSlice:
-      return SlicedView(operand, instruction.attributes().slice);
-    case Opcode::kDynamicSlice:
-      return ClampedView(operand, operands.subspan(1), shape.dims());
-    default:
-      return std::nullopt;
-  }
-}
-
-Literal DynamicUpdateSlice(Literal operand, const Literal& update,
-                           absl::Span<const Literal> starts) {
-  const Dims& sizes = update.shape().dims();
-  CopyBlock(sizes, update, WholeView(sizes), operand,
-            ClampedView(operand.shape().dims(), starts, sizes));
-  return operand;
-}
-
-Literal Concatenate(absl::Span<const Literal> operands, int64_t dimension,
-                    const Shape& shape) {
-  Literal result = Literal::Uninitialized(shape);
-  View rest = WholeView(shape.dims());
-  for (const Literal& operand : operands) {
-    const Dims& sizes = operand.shape().dims();
-    CopyBlock(sizes, operand, WholeView(sizes), result, rest);
-    rest.offset += sizes[dimension] * rest.strides[dimension];
-  }
-  return result;
-}
-
-Literal Pad(const Literal& operand, const Literal& value,
-            absl::Span<const PadDim> padding, const Shape& shape) {
-  Literal result = Fill(value, shape.dims());
-  Dims kept = operand.shape().dims();
-  View from = WholeView(kept);
-  View to = WholeView(shape.dims());
-  for (int64_t d = 0; d < shape.rank(); ++d) {
-    // Negative padding cuts some elements off.
-    const Landing landing(padding[d].low,
-                          static_cast<__int128>(padding[d].interior) + 1,
-                          kept[d], shape.dim(d));
-    if (landing.count == 0) return result;
-    kept[d] = landing.count;
-    from.offset += landing.first * from.strides[d];
-    to.offset += landing.position * to.strides[d];
-    to.strides[d] *= landing.step;
-  }
-  CopyBlock(kept, operand, from, result, to);
-  return result;
-}
-
-Literal Iota(const Shape& shape, int64_t dimension) {
-  const Shape line_shape(ElementType::kS64, {shape.dim(dimension)});
-  Literal line = Literal::Uninitialized(line_shape);
-  const absl::Span<int64_t> numbers = line.mutable_data<int64_t>();
-  std::iota(numbers.begin(), numbers.end(), int64_t{0});
-  return Read(Convert(line, shape.type()),
-              BroadcastView(line_shape.dims(), {dimension}, shape.rank()),
-              shape.dims());
-}
-
-Literal Bitcast(const Literal& operand, const Shape& from, const Shape& to) {
-  if (!to.is_array()) return operand;
-  const Literal memory = Transpose(operand, MajorToMinor(from));
-  const Dims order = MajorToMinor(to);
-  const Shape laid_out(to.type(), Pick(to.dims(), order));
-  // `from` lends only its layout, and may be of another type than the operand.
-  const int pitch = Pitch(from.WithType(operand.type()));
-  const bool same_elements = operand.type() == to.type() &&
-                             pitch == Pitch(to) &&
-                             operand.size() == to.element_count();
-  return Transpose(same_elements
-                       ? memory.Reshaped(laid_out)
-                       : Reinterpret(memory, pitch, laid_out, Pitch(to)),
-                   InversePermutation(order));
-}
-
-bool IsPlainBitcast(const Shape& from, const Shape& to) {
-  if (!from.is_array() || !to.is_array()) return Compatible(from, to);
-  if (TilesMoveElements(from) || TilesMoveElements(to)) {
-    const auto sizes = [](const Shape& s) {
-      return Pick(s.dims(), MajorToMinor(s));
-    };
-    return sizes(from) == sizes(to) && Pitch(from) == Pitch(to) &&
-           from.layout_details() == to.layout_details();
-  }
-  const auto bits = [](const Shape& s) {
-    return static_cast<__int128>(s.element_count()) * Pitch(s);
-  };
-  return bits(to) <= bits(from);
+// Each window's start is clamped so that it fits.
+void Gather(const Op& op, IndexMap& map) {
+  const IndexedWindows windows(op.sizes(0), op.operands[1], op.shape.dims(),
+                               op.attributes().indexing);
+  windows.ForEach([&](const Index& asked, const Index& corner) {
+    const Index start = windows.Clamped(asked);
+    map.Copy(
+        0, windows.sizes(), [&](Index i) { return Plus(std::move(i), start); },
+        [&](const Index& i) { return windows.InPack(corner, i); });
+  });
 }
 
 }  // namespace hlocheck::ops

@@ -1,46 +1,59 @@
-// The ops whose every result element is one of their operands' elements.
+// The ops whose every result element is one of their operands' elements. Each
+// is an index map, which moves values and the radii of balls alike.
 #ifndef HLOCHECK_INTERPRETER_OPS_MOVEMENT_H_
 #define HLOCHECK_INTERPRETER_OPS_MOVEMENT_H_
 
 #include <cstdint>
-#include <optional>
 
-#include "absl/types/span.h"
+#include "absl/functional/function_ref.h"
 #include "hlo/literal.h"
-#include "hlo/module.h"
-#include "interpreter/ops/strided.h"
+#include "hlo/shape.h"
+#include "interpreter/ops/index.h"
+#include "interpreter/ops/op.h"
 
 namespace hlocheck::ops {
 
-// The result of a broadcast, transpose, reverse, slice or dynamic-slice, as a
-// view of its first operand; nothing for another op.
-std::optional<View> ResultView(const Instruction& instruction,
-                               absl::Span<const Literal> operands);
+// What an index map is written to.
+class IndexMap {
+ public:
+  // Affine, so that a fast path can learn it from a few of its values.
+  using Function = absl::FunctionRef<Index(Index)>;
 
-View BroadcastView(DimSpan operand, DimSpan dimensions, int64_t rank);
+  // For each index i of the box: result[to(i)] = operands[k][from(i)].
+  virtual void Copy(int64_t k, DimSpan box, Function from, Function to) = 0;
+  // The result starts as all the elements of operand k, in row-major order.
+  virtual void StartAs(int64_t k) = 0;
 
-// The block of these sizes at `starts`, which are scalars or one vector. Each
-// is clamped so that the block fits.
-View ClampedView(DimSpan operand, absl::Span<const Literal> starts,
-                 DimSpan sizes);
+ protected:
+  ~IndexMap() = default;
+};
 
-Literal DynamicUpdateSlice(Literal operand, const Literal& update,
-                           absl::Span<const Literal> starts);
+// Runs an index map on values, one element at a time.
+class Mover : public IndexMap {
+ public:
+  explicit Mover(const Op& op) : op_(op) {}
 
-Literal Concatenate(absl::Span<const Literal> operands, int64_t dimension,
-                    const Shape& shape);
+  void Copy(int64_t k, DimSpan box, Function from, Function to) override;
+  void StartAs(int64_t k) final;
+  Literal& result();
 
-Literal Pad(const Literal& operand, const Literal& value,
-            absl::Span<const PadDim> padding, const Shape& shape);
+ protected:
+  const Op& op_;
 
-Literal Iota(const Shape& shape, int64_t dimension);
+ private:
+  Literal result_;
+};
 
-// Lays the operand out in memory as `from` says, and reads it as `to` says.
-Literal Bitcast(const Literal& operand, const Shape& from, const Shape& to);
-
-// Whether Bitcast knows where every result element comes from: no tiles move
-// them, and the result is no larger than the operand.
-bool IsPlainBitcast(const Shape& from, const Shape& to);
+void Reshape(const Op& op, IndexMap& map);
+void Broadcast(const Op& op, IndexMap& map);
+void Transpose(const Op& op, IndexMap& map);
+void Reverse(const Op& op, IndexMap& map);
+void Slice(const Op& op, IndexMap& map);
+void DynamicSlice(const Op& op, IndexMap& map);
+void DynamicUpdateSlice(const Op& op, IndexMap& map);
+void Concatenate(const Op& op, IndexMap& map);
+void Pad(const Op& op, IndexMap& map);
+void Gather(const Op& op, IndexMap& map);
 
 }  // namespace hlocheck::ops
 

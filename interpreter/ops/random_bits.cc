@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <utility>
 
+#include "absl/types/span.h"
 #include "hlo/dims.h"
 #include "hlo/number_format.h"
+#include "interpreter/ops/op.h"
 
 namespace hlocheck::ops {
 namespace {
@@ -101,7 +103,9 @@ int64_t FillByPhilox(uint64_t key, Uint128 counter, Literal& bits) {
 
 }  // namespace
 
-bool CanGenerateBits(const Shape& state, const Shape& shape) {
+bool CanGenerateBits(const Instruction& instruction) {
+  const Shape& state = instruction.operand(0)->shape();
+  const Shape& shape = instruction.shape();
   return state.type() == ElementType::kU64 && state.rank() == 1 &&
          state.dim(0) >= 2 && shape.is_tuple() &&
          shape.elements().size() == 2 &&
@@ -109,11 +113,12 @@ bool CanGenerateBits(const Shape& state, const Shape& shape) {
           IsFloat(shape.element(1).type()));
 }
 
-Literal RandomBits(RngAlgorithm algorithm, Literal state, const Shape& shape) {
-  Literal bits = Literal::Uninitialized(shape.element(1));
+Literal RandomBits(const Op& op) {
+  Literal& state = op.operands[0];
+  Literal bits = Literal::Uninitialized(op.shape.element(1));
   const absl::Span<uint64_t> words = state.mutable_data<uint64_t>();
   const uint64_t key = words[0];
-  if (algorithm == RngAlgorithm::kThreeFry) {
+  if (op.attributes().rng_algorithm == RngAlgorithm::kThreeFry) {
     words[1] += FillByThreeFry(key, words[1], bits);
   } else {
     // In a state of two words, the key is the counter's high half as well.
@@ -123,7 +128,7 @@ Literal RandomBits(RngAlgorithm algorithm, Literal state, const Shape& shape) {
     words[1] = static_cast<uint64_t>(counter);
     if (has_high) words[2] = static_cast<uint64_t>(counter >> 64);
   }
-  return Literal::Tuple(shape, {std::move(state), std::move(bits)});
+  return Literal::Tuple(op.shape, {std::move(state), std::move(bits)});
 }
 
 }  // namespace hlocheck::ops

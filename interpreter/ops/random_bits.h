@@ -3,18 +3,19 @@
 #ifndef HLOCHECK_INTERPRETER_OPS_RANDOM_BITS_H_
 #define HLOCHECK_INTERPRETER_OPS_RANDOM_BITS_H_
 
-#include "hlo/attributes.h"
 #include "hlo/literal.h"
+#include "hlo/module.h"
+#include "interpreter/ops/op.h"
 
 namespace hlocheck::ops {
 
 // Whether the state holds a key and a counter, and the result a state and real
 // numbers.
-bool CanGenerateBits(const Shape& state, const Shape& shape);
+bool CanGenerateBits(const Instruction& instruction);
 
 // The next state and the bits. Words of the state that the algorithm has no use
 // for are passed on.
-Literal RandomBits(RngAlgorithm algorithm, Literal state, const Shape& shape);
+Literal RandomBits(const Op& op);
 
 }  // namespace hlocheck::ops
 

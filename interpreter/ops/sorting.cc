@@ -1,15 +1,24 @@
 #include "interpreter/ops/sorting.h"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
 #include <numeric>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "base/status_macros.h"
-#include "interpreter/ops/arithmetic.h"
-#include "interpreter/ops/strided.h"
+#include "hlo/dims.h"
+#include "interpreter/ops/index.h"
+#include "interpreter/ops/op.h"
+#include "interpreter/ops/scalar.h"
 
 namespace hlocheck::ops {
 namespace {
@@ -35,18 +44,6 @@ void MergeSort(absl::Span<int64_t> items,
   }
 }
 
-// An array of `shape` whose element i is the operand's element sources[i].
-Literal Take(const Literal& operand, absl::Span<const int64_t> sources,
-             const Shape& shape) {
-  Literal result = Literal::Uninitialized(shape.WithType(operand.type()));
-  VisitCarrier(operand.type(), [&]<typename T>(T) {
-    const T* in = operand.data<T>().data();
-    std::ranges::transform(sources, result.mutable_data<T>().begin(),
-                           [in](int64_t source) { return in[source]; });
-  });
-  return result;
-}
-
 template <typename T>
 auto RankOf(T x) {
   if constexpr (std::is_integral_v<T>) {
@@ -60,55 +57,58 @@ auto RankOf(T x) {
 
 }  // namespace
 
-Literal PermuteRows(const Instruction& sort, absl::Span<const Literal> operands,
-                    absl::FunctionRef<void(absl::Span<int64_t>)> order) {
-  std::vector<int64_t> sources(operands[0].size());
-  if (!sources.empty()) {
-    const int64_t dimension = sort.dimensions()[0];
-    Dims rows = operands[0].shape().dims();
-    const View view = WholeView(rows);
-    const int64_t stride = view.strides[dimension];
-    std::vector<int64_t> row(std::exchange(rows[dimension], 1));
-    ForEachOffset(rows, view, view, [&](int64_t start, int64_t) {
-      for (int64_t i = 0; i < std::ssize(row); ++i) row[i] = start + i * stride;
-      order(absl::MakeSpan(row));
-      for (int64_t i = 0; i < std::ssize(row); ++i) {
-        sources[start + i * stride] = row[i];
-      }
-    });
+Order OrderOfRows(const Op& op,
+                  absl::FunctionRef<void(absl::Span<int64_t>)> arrange) {
+  Order order(op.operands[0].size());
+  if (order.empty()) return order;
+  const Dims& sizes = op.sizes(0);
+  const std::vector<int64_t> along = OffsetsAlong(sizes, op.dimensions());
+  std::vector<int64_t> row(along.size());
+  for (const int64_t start :
+       OffsetsAlong(sizes, OtherDims(std::ssize(sizes), op.dimensions()))) {
+    for (size_t i = 0; i < row.size(); ++i) row[i] = start + along[i];
+    arrange(absl::MakeSpan(row));
+    for (size_t i = 0; i < row.size(); ++i) order[start + along[i]] = row[i];
   }
-  std::vector<Literal> results;
-  results.reserve(operands.size());
-  for (const Literal& operand : operands) {
-    results.push_back(Take(operand, sources, operand.shape()));
-  }
-  return PackResults(sort.shape(), std::move(results));
+  return order;
 }
 
-absl::StatusOr<Literal> Sort(const Instruction& sort,
-                             absl::Span<const Literal> operands,
-                             Caller& caller) {
-  absl::InlinedVector<Element, 4> arguments(2 * operands.size());
+absl::StatusOr<Order> SortOrder(const Op& op) {
+  absl::InlinedVector<Element, 4> arguments(2 * op.operands.size());
   Literal answer{Shape(ElementType::kPred)};
   absl::Status status;
   const auto precedes = [&](int64_t a, int64_t b) {
     if (!status.ok()) return false;
-    for (size_t k = 0; k < operands.size(); ++k) {
-      arguments[2 * k] = {&operands[k], a};
-      arguments[2 * k + 1] = {&operands[k], b};
+    for (size_t k = 0; k < op.operands.size(); ++k) {
+      arguments[2 * k] = {&op.operands[k], a};
+      arguments[2 * k + 1] = {&op.operands[k], b};
     }
-    status = caller.CallOnElements(*sort.callee(), arguments,
-                                   absl::MakeSpan(&answer, 1), 0);
+    status = op.caller->CallOnElements(*op.instruction.callee(), arguments,
+                                       absl::MakeSpan(&answer, 1), 0);
     return answer.data<uint8_t>()[0] != 0;
   };
-  Literal result = PermuteRows(sort, operands, [&](absl::Span<int64_t> row) {
-    MergeSort(row, precedes);
-  });
+  Order order = OrderOfRows(
+      op, [&](absl::Span<int64_t> row) { MergeSort(row, precedes); });
   RETURN_IF_ERROR(status);
-  return result;
+  return order;
 }
 
-Literal TopK(const Literal& operand, bool largest, const Shape& shape) {
+Literal Permuted(const Op& op, const Order& order) {
+  std::vector<Literal> results;
+  for (const Literal& operand : op.operands)
+    results.push_back(Take(operand, order, op.sizes(0)));
+  return PackResults(op.shape, std::move(results));
+}
+
+absl::StatusOr<Literal> Sort(const Op& op) {
+  ASSIGN_OR_RETURN(const Order order, SortOrder(op));
+  return Permuted(op, order);
+}
+
+Literal TopK(const Op& op) {
+  const Literal& operand = op.operands[0];
+  const Shape& shape = op.shape;
+  const bool largest = op.attributes().largest;
   Literal indices = Literal::Uninitialized(shape.element(1));
   if (indices.size() == 0) return Literal(shape);
   const int64_t k = indices.shape().dims().back();
@@ -123,17 +123,17 @@ Literal TopK(const Literal& operand, bool largest, const Shape& shape) {
         if (RankOf(in[a]) == RankOf(in[b])) return a < b;
         return (RankOf(in[a]) > RankOf(in[b])) == largest;
       };
-      using Order = absl::FunctionRef<bool(int64_t, int64_t)>;
+      using Relation = absl::FunctionRef<bool(int64_t, int64_t)>;
       std::partial_sort(row.begin(), row.begin() + k, row.end(),
-                        Order(precedes));
+                        Relation(precedes));
     });
     for (int64_t i = 0; i < k; ++i) {
       indices.SetInt(std::ssize(sources), row[i] - start);
       sources.push_back(row[i]);
     }
   }
-  return Literal::Tuple(shape,
-                        {Take(operand, sources, shape.element(0)), indices});
+  return Literal::Tuple(
+      shape, {Take(operand, sources, shape.element(0).dims()), indices});
 }
 
 }  // namespace hlocheck::ops

@@ -3,29 +3,31 @@
 #define HLOCHECK_INTERPRETER_OPS_SORTING_H_
 
 #include <cstdint>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "hlo/literal.h"
-#include "hlo/module.h"
-#include "interpreter/ops/caller.h"
+#include "interpreter/ops/op.h"
 
 namespace hlocheck::ops {
 
-// Rearranges each row of the operands along the sort's dimension. `order` gets
-// the offsets of a row's elements, and leaves them in their new order.
-Literal PermuteRows(const Instruction& sort, absl::Span<const Literal> operands,
-                    absl::FunctionRef<void(absl::Span<int64_t>)> order);
+// For each element of a sort's results, its offset in the operands.
+using Order = std::vector<int64_t>;
 
+// `arrange` gets the offsets of each row along the sort's dimension, and leaves
+// them in their new order.
+Order OrderOfRows(const Op& op,
+                  absl::FunctionRef<void(absl::Span<int64_t>)> arrange);
 // Always stable. A comparator that is no order still gives a permutation.
-absl::StatusOr<Literal> Sort(const Instruction& sort,
-                             absl::Span<const Literal> operands,
-                             Caller& caller);
+absl::StatusOr<Order> SortOrder(const Op& op);
+Literal Permuted(const Op& op, const Order& order);
+absl::StatusOr<Literal> Sort(const Op& op);
 
-// The values and the indices that `shape` has room for, from each last row.
+// The values and the indices that the result has room for, from each last row.
 // Floats are in total order, and of equal elements the earlier comes first.
-Literal TopK(const Literal& operand, bool largest, const Shape& shape);
+Literal TopK(const Op& op);
 
 }  // namespace hlocheck::ops
 

@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "cc_library")
+load("//tools:cc.bzl", "cc_library", "cc_test")
 
 package(default_visibility = [
     "//oracle:__subpackages__",
@@ -11,6 +11,8 @@ cc_library(
     hdrs = ["enclosure.h"],
     deps = [
         "//hlo:literal",
+        "//hlo:number_format",
+        "//interpreter/ops:index",
         "@abseil-cpp//absl/types:span",
     ],
 )
@@ -22,6 +24,9 @@ cc_library(
     deps = [
         "//hlo:module",
         "//hlo:number_format",
+        "//interpreter/ops:definitions",
+        "//interpreter/ops:scalar",
+        "//interpreter/ops:scalar_ops",
     ],
 )
 
@@ -29,8 +34,6 @@ cc_library(
     name = "encloser",
     srcs = [
         "any_fold.cc",
-        "complex_radius.cc",
-        "control.cc",
         "elementwise.cc",
         "encloser.cc",
         "fold.cc",
@@ -40,7 +43,8 @@ cc_library(
         "numerical.cc",
         "ops.h",
         "ordering.cc",
-        "real_radius.cc",
+        "radius.cc",
+        "scatter.cc",
         "sources.cc",
         "special_values.cc",
     ],
@@ -51,12 +55,41 @@ cc_library(
         "//base:random",
         "//base:status_macros",
         "//hlo:dims",
+        "//hlo:literal",
         "//hlo:module",
         "//hlo:number_format",
+        "//hlo:precision",
+        "//hlo:shape",
         "//interpreter",
-        "//interpreter:contributions",
+        "//interpreter:budget",
+        "//interpreter:plan",
+        "//interpreter:walker",
+        "//interpreter/ops:contraction",
+        "//interpreter/ops:definitions",
+        "//interpreter/ops:elementwise",
+        "//interpreter/ops:folding",
+        "//interpreter/ops:op",
+        "//interpreter/ops:scalar",
+        "//interpreter/ops:scalar_ops",
+        "//interpreter/ops:window",
+        "@abseil-cpp//absl/container:inlined_vector",
         "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/types:span",
+    ],
+)
+
+cc_test(
+    name = "encloser_test",
+    size = "small",
+    srcs = ["encloser_test.cc"],
+    deps = [
+        ":encloser",
+        ":enclosure",
+        ":relaxations",
+        "//hlo/testing:parse",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest_main",
     ],
 )

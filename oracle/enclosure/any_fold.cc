@@ -1,55 +1,46 @@
 // Folds with any combiner: it is run on enclosures, for all targets at once.
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
 #include <numeric>
+#include <utility>
+#include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "base/random.h"
 #include "base/status_macros.h"
+#include "oracle/enclosure/enclosure.h"
 #include "oracle/enclosure/fold.h"
+#include "oracle/enclosure/ops.h"
 
 namespace hlocheck {
 namespace {
-
-using Results = std::vector<Enclosure>;
 
 // The orders tried beside the interpreter's and its reverse.
 constexpr int kShuffles = 4;
 // The sources that get a turn at coming before the init.
 constexpr size_t kTurns = 8;
 
-void AppendTaken(Enclosures arrays, absl::Span<const int64_t> offsets,
-                 Results& vectors) {
+Results Taken(Enclosures arrays, absl::Span<const int64_t> offsets) {
+  Results vectors;
   for (const Enclosure& array : arrays) vectors.push_back(array.Take(offsets));
-}
-
-// Folds each list into its target, from the left.
-absl::StatusOr<Results> FoldLists(Encloser& encloser, const Fold& fold,
-                                  const SourceLists& lists) {
-  Results totals = fold.starts;
-  std::vector<int64_t> targets(lists.size());
-  std::iota(targets.begin(), targets.end(), 0);
-  for (size_t round = 0;; ++round) {
-    std::erase_if(
-        targets, [&](int64_t target) { return lists[target].size() <= round; });
-    if (targets.empty()) return totals;
-    std::vector<int64_t> sources;
-    sources.reserve(targets.size());
-    for (const int64_t target : targets)
-      sources.push_back(lists[target][round]);
-    Results arguments;
-    AppendTaken(totals, targets, arguments);
-    AppendTaken(fold.sources, sources, arguments);
-    ASSIGN_OR_RETURN(const Results combined,
-                     encloser.Map(fold.combiner, arguments));
-    for (size_t k = 0; k < totals.size(); ++k)
-      totals[k].Put(targets, combined[k]);
-  }
+  return vectors;
 }
 
 absl::StatusOr<Results> Combine(Encloser& encloser, const Fold& fold,
                                 const Results& left, const Results& right) {
   Results arguments = left;
   arguments.insert(arguments.end(), right.begin(), right.end());
-  return encloser.Map(fold.combiner, arguments);
+  ASSIGN_OR_RETURN(Results combined,
+                   encloser.Map(fold.combiner, std::move(arguments)));
+  for (size_t k = 0; k < combined.size(); ++k) {
+    ASSIGN_OR_RETURN(combined[k], encloser.Converted(std::move(combined[k]),
+                                                     left[k].shape().type()));
+  }
+  return combined;
 }
 
 // Each list with source number `turn` first, and the init last; or, after a
@@ -126,13 +117,34 @@ absl::StatusOr<std::vector<Results>> OtherWays(Encloser& encloser,
 
 }  // namespace
 
+absl::StatusOr<Results> FoldLists(Encloser& encloser, const Fold& fold,
+                                  const SourceLists& lists) {
+  Results totals = fold.starts;
+  std::vector<int64_t> targets(lists.size());
+  std::iota(targets.begin(), targets.end(), 0);
+  for (size_t round = 0;; ++round) {
+    std::erase_if(
+        targets, [&](int64_t target) { return lists[target].size() <= round; });
+    if (targets.empty()) return totals;
+    std::vector<int64_t> sources;
+    sources.reserve(targets.size());
+    for (const int64_t target : targets)
+      sources.push_back(lists[target][round]);
+    ASSIGN_OR_RETURN(const Results combined,
+                     Combine(encloser, fold, Taken(totals, targets),
+                             Taken(fold.sources, sources)));
+    for (size_t k = 0; k < totals.size(); ++k)
+      totals[k].Put(targets, combined[k]);
+  }
+}
+
 absl::Status BoundAnyFold(const EnclosedOp& op, const Fold& fold,
                           std::vector<Enclosure>& results) {
   const SourceLists lists =
       ListSources(fold.target_count(), fold.for_each_contribution);
   ASSIGN_OR_RETURN(const Results totals, FoldLists(op.encloser, fold, lists));
   std::vector<Results> other_ways;
-  if (op.relaxations().unspecified) {
+  if (op.unspecified) {
     ASSIGN_OR_RETURN(other_ways, OtherWays(op.encloser, fold, lists, totals));
   }
   for (size_t k = 0; k < results.size(); ++k) {

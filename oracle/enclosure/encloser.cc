@@ -1,15 +1,28 @@
 #include "oracle/enclosure/encloser.h"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <utility>
+#include <vector>
 
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "base/status_macros.h"
+#include "interpreter/budget.h"
+#include "interpreter/ops/definitions.h"
+#include "interpreter/plan.h"
+#include "oracle/enclosure/enclosure.h"
 #include "oracle/enclosure/ops.h"
+#include "oracle/enclosure/relaxations.h"
 
 namespace hlocheck {
 namespace {
 
-using enum Opcode;
+using ops::Role;
+
+// A ball of f32, its radius included, in the bytes of its center.
+constexpr double kBallWeight = 3;
 
 bool IsScalars(const Shape& shape) {
   return shape.is_tuple() ? std::ranges::all_of(shape.elements(), IsScalars)
@@ -18,36 +31,28 @@ bool IsScalars(const Shape& shape) {
 
 // Whether it does the same to each lane, when vectors stand for its scalars.
 bool WorksOnLanes(const Computation& computation) {
-  return std::ranges::all_of(computation.instructions(),
-                             [](const Instruction* instruction) {
-                               if (!IsScalars(instruction->shape()))
-                                 return false;
-                               switch (instruction->opcode()) {
-                                 case kParameter:
-                                 case kTuple:
-                                 case kGetTupleElement:
-                                   return true;
-                                 case kConstant:
-                                   return instruction->shape().is_scalar();
-                                 case kCall:
-                                 case kFusion:
-                                   return WorksOnLanes(*instruction->callee());
-                                 default:
-                                   return IsElementwise(instruction->opcode());
-                               }
-                             });
+  return std::ranges::all_of(
+      computation.instructions(), [](const Instruction* instruction) {
+        using enum Opcode;
+        const Opcode opcode = instruction->opcode();
+        if (!IsScalars(instruction->shape())) return false;
+        if (opcode == kCall || opcode == kFusion)
+          return WorksOnLanes(*instruction->callee());
+        if (opcode == kConstant) return instruction->shape().is_scalar();
+        return opcode == kTuple || opcode == kGetTupleElement ||
+               IsElementwise(opcode) ||
+               ops::DefinitionOf(*instruction).role == Role::kIdentity;
+      });
 }
 
 Enclosure Parameter(const Literal& argument, const Relaxations& relaxations) {
-  if (!argument.shape().is_tuple()) {
-    Enclosure array(argument);
-    if (relaxations.special_values) AllowSpecialValues(array);
-    return array;
-  }
   std::vector<Enclosure> elements;
   for (const Literal& element : argument.elements())
     elements.push_back(Parameter(element, relaxations));
-  return Enclosure::Tuple(std::move(elements));
+  if (argument.shape().is_tuple()) return Enclosure::Tuple(std::move(elements));
+  Enclosure array(argument);
+  if (relaxations.special_values) AllowSpecialValues(array);
+  return array;
 }
 
 // Keeps of an array's radii only what the other relaxations may have given it.
@@ -61,50 +66,44 @@ Enclosure Unrounded(const Enclosure& array, const Relaxations& relaxations) {
   return unrounded;
 }
 
-absl::StatusOr<Enclosure> Dispatch(const EnclosedOp& op) {
-  switch (op.opcode()) {
-    case kTuple:
-      return Enclosure::Tuple({op.operands.begin(), op.operands.end()});
-    case kGetTupleElement:
-      return op.operands[0].elements()[op.attributes().index];
-    case kAddDependency:
-    case kCopy:
-    case kDomain:
-    case kOptBarrier:
-      return op.operands[0];
-    case kBitcastConvert:
-      return EncloseReinterpretation(op);
-    case kAsyncStart:
-    case kAsyncUpdate:
-    case kAsyncDone:
-    case kCopyStart:
-    case kCopyDone:
-    case kMap:
-    case kTupleSelect:
-      return EncloseControl(op);
-    case kDynamicReshape:
-    case kSetDimensionSize:
-      return EncloseMovement(op);
-    case kSort:
-      return EncloseSort(op);
-    case kTopk:
-    case kCustomCall:  // TopK is the one that the interpreter knows.
-      return EncloseTopK(op);
-    default:
-      break;
-  }
-  if (IsElementwise(op.opcode())) return EncloseElementwise(op);
-  switch (Family(op.opcode())) {
-    case OpFamily::kSource:
+absl::StatusOr<Enclosure> EncloseMap(const EnclosedOp& op) {
+  std::vector<Enclosure> vectors;
+  for (const Enclosure& operand : op.operands)
+    vectors.push_back(operand.Reshaped({operand.size()}));
+  ASSIGN_OR_RETURN(
+      const std::vector<Enclosure> results,
+      op.encloser.Map(*op.instruction.callee(), std::move(vectors)));
+  return results[0].Reshaped(op.shape.dims());
+}
+
+absl::StatusOr<Enclosure> ByRole(const EnclosedOp& op) {
+  if (op.shape.is_array() && op.shape.element_count() == 0)
+    return Enclosure(Literal(op.shape));
+  switch (ops::DefinitionOf(op.instruction).role) {
+    case Role::kSource:
       return EncloseSource(op);
-    case OpFamily::kMovement:
+    case Role::kScalar:
+      return EncloseElementwise(op);
+    case Role::kMovement:
       return EncloseMovement(op);
-    case OpFamily::kControl:
-      return EncloseControl(op);
-    case OpFamily::kApply:
+    case Role::kReinterpret:
+      return EncloseReinterpretation(op);
+    case Role::kMap:
+      return EncloseMap(op);
+    case Role::kFold:
       return EncloseFold(op);
-    case OpFamily::kNumerical:
-      return EncloseNumerical(op);
+    case Role::kSort:
+      return EncloseSort(op);
+    case Role::kTopK:
+      return EncloseTopK(op);
+    case Role::kProduct:
+      return EncloseProduct(op);
+    case Role::kFft:
+      return EncloseFft(op);
+    case Role::kTriangular:
+      return EncloseTriangular(op);
+    case Role::kNormalisation:
+      return EncloseNormalisation(op);
     default:
       return EncloseAnyOp(op);
   }
@@ -118,9 +117,9 @@ absl::StatusOr<std::vector<Enclosure>> Enclose(
   std::vector<Enclosure> parameters;
   for (const Literal& argument : arguments)
     parameters.push_back(Parameter(argument, relaxations));
-  ASSIGN_OR_RETURN(
-      const Enclosure result,
-      Encloser(relaxations, options).Run(*module.entry(), parameters));
+  ASSIGN_OR_RETURN(const Enclosure result,
+                   Encloser(relaxations, options)
+                       .Run(*module.entry(), absl::MakeSpan(parameters)));
   return result.Leaves();
 }
 
@@ -130,101 +129,78 @@ absl::StatusOr<Enclosure> EncloseAnyOp(const EnclosedOp& op) {
   return op.rounds || !AllExact(op.operands) ? exact.Opened() : exact;
 }
 
-absl::StatusOr<Literal> Encloser::Center(const Instruction& instruction,
-                                         Enclosures operands) {
-  absl::InlinedVector<Literal, 3> values;
-  for (const Enclosure& operand : operands) values.push_back(operand.Value());
-  return interpreter_.Apply(instruction, values);
+Encloser::Encloser(const Relaxations& relaxations,
+                   const InterpreterOptions& options)
+    : Walker(Budget(options.limits, kBallWeight)),
+      relaxations_(relaxations),
+      cache_(options),
+      evaluator_(cache_) {}
+
+auto Encloser::Visit(const Plan::Step& step, Values operands) -> Result {
+  const Instruction& instruction = *step.instruction;
+  if (relaxations_.sees_centers && instruction.opcode() != Opcode::kParameter &&
+      relaxations_.sees_centers(instruction)) {
+    for (Enclosure& operand : operands) {
+      if (!operand.is_tuple()) operand = Unrounded(operand, relaxations_);
+    }
+  }
+  return Step(instruction, *step.definition, operands);
 }
 
-absl::StatusOr<Enclosure> Encloser::Run(const Computation& computation,
-                                        Enclosures arguments) {
-  return Walk(computation, arguments, kNoLanes);
+auto Encloser::Compute(const Instruction& instruction, const Shape& shape,
+                       Values operands) -> Result {
+  if (!lanes_) return ByRole({*this, instruction, shape, operands});
+  if (!operands.empty())
+    return ByRole(
+        {*this, instruction, Shape(shape.type(), {*lanes_}), operands});
+  ASSIGN_OR_RETURN(const Enclosure constant,
+                   ByRole({*this, instruction, shape, operands}));
+  return constant.Repeated(*lanes_);
+}
+
+auto Encloser::Converted(Enclosure array, ElementType type) -> Result {
+  if (array.shape().type() == type) return array;
+  Instruction operand(Opcode::kParameter, array.shape());
+  const Instruction convert(Opcode::kConvert, array.shape().WithType(type),
+                            {&operand});
+  const bool may_round = MayRound(convert);
+  return ByRole({*this, convert, convert.shape(), Values(&array, 1), may_round,
+                 may_round && relaxations_.rounds});
 }
 
 absl::StatusOr<std::vector<Enclosure>> Encloser::Map(
-    const Computation& computation, Enclosures vectors) {
+    const Computation& computation, std::vector<Enclosure> vectors) {
   const int64_t lanes = vectors[0].size();
+  ASSIGN_OR_RETURN(const Plan* plan, PlanOf(computation));
+  for (size_t k = 0; k < vectors.size(); ++k) {
+    ASSIGN_OR_RETURN(vectors[k], Converted(std::move(vectors[k]),
+                                           plan->parameters[k]->type()));
+  }
   if (WorksOnLanes(computation)) {
-    ASSIGN_OR_RETURN(const Enclosure result, Walk(computation, vectors, lanes));
-    return result.Leaves();
+    // Lanes are no dynamic sizes.
+    const bool below_bounds = std::exchange(below_bounds_, false);
+    lanes_ = lanes;
+    const Result result = Call(computation, absl::MakeSpan(vectors));
+    lanes_.reset();
+    below_bounds_ = below_bounds;
+    RETURN_IF_ERROR(result.status());
+    return result->Leaves();
   }
   std::vector<Enclosure> results;
   for (const Shape& leaf : computation.root()->shape().Leaves())
     results.emplace_back(Literal(Shape(leaf.type(), {lanes})));
   for (int64_t lane = 0; lane < lanes; ++lane) {
     std::vector<Enclosure> scalars;
+    scalars.reserve(vectors.size());
     for (const Enclosure& vector : vectors)
       scalars.push_back(vector.Take({lane}).Reshaped({}));
-    ASSIGN_OR_RETURN(const Enclosure result, Run(computation, scalars));
+    ASSIGN_OR_RETURN(const Enclosure result,
+                     Call(computation, absl::MakeSpan(scalars)));
     const std::vector<Enclosure> leaves = result.Leaves();
     for (size_t k = 0; k < leaves.size(); ++k)
       results[k].Put({lane}, leaves[k]);
   }
   return results;
-}
-
-absl::Status Encloser::CountLoopTrip() {
-  if (--trips_left_ >= 0) return absl::OkStatus();
-  return absl::ResourceExhaustedError("too many loop trips");
-}
-
-absl::StatusOr<Enclosure> Encloser::Walk(const Computation& computation,
-                                         Enclosures arguments, int64_t lanes) {
-  const std::vector<bool> needed = computation.FeedsRoot();
-  std::vector<int32_t> uses_left = computation.UseCounts();
-  std::vector<Enclosure> values(computation.size());
-  std::vector<Enclosure> operands;
-  for (const Instruction* instruction : computation.instructions()) {
-    operands.clear();
-    for (const Instruction* operand : instruction->operands()) {
-      Enclosure& value = values[operand->id()];
-      operands.push_back(--uses_left[operand->id()] == 0 ? std::move(value)
-                                                         : value);
-    }
-    if (!needed[instruction->id()]) continue;
-    if (relaxations_.sees_centers && relaxations_.sees_centers(*instruction)) {
-      for (Enclosure& operand : operands)
-        operand = Unrounded(operand, relaxations_);
-    }
-
-    Enclosure& result = values[instruction->id()];
-    if (instruction->opcode() == kParameter) {
-      result = arguments[instruction->attributes().index];
-    } else {
-      ASSIGN_OR_RETURN(result,
-                       lanes == kNoLanes
-                           ? Step(*instruction, *instruction, operands)
-                           : StepOnLanes(*instruction, operands, lanes));
-    }
-  }
-  return std::move(values[computation.root()->id()]);
-}
-
-absl::StatusOr<Enclosure> Encloser::Step(const Instruction& original,
-                                         const Instruction& instruction,
-                                         Enclosures operands) {
-  EnclosedOp op{*this, instruction, operands};
-  op.rounds =
-      op.may_round && relaxations_.rounds && relaxations_.rounds(original);
-  return Dispatch(op);
-}
-
-absl::StatusOr<Enclosure> Encloser::StepOnLanes(const Instruction& instruction,
-                                                Enclosures operands,
-                                                int64_t lanes) {
-  if (!instruction.callees().empty())
-    return Walk(*instruction.callee(), operands, lanes);
-  if (instruction.opcode() == kConstant) {
-    ASSIGN_OR_RETURN(const Enclosure scalar,
-                     Step(instruction, instruction, operands));
-    return scalar.Take(std::vector<int64_t>(lanes));
-  }
-  if (!IsElementwise(instruction.opcode()))
-    return Step(instruction, instruction, operands);
-  Instruction resized = instruction;
-  resized.set_shape(Shape(instruction.type(), {lanes}));
-  return Step(instruction, resized, operands);
 }
 
 }  // namespace hlocheck

@@ -3,7 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <cstdint>
+#include <iterator>
+#include <memory>
 #include <utility>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "hlo/number_format.h"
+#include "interpreter/ops/index.h"
 
 namespace hlocheck {
 namespace {
@@ -18,6 +26,13 @@ void AppendLeaves(const Enclosure& enclosure, std::vector<Enclosure>& leaves) {
     AppendLeaves(element, leaves);
 }
 
+// Zeros of opposite signs are two values.
+bool BallsMeet(const Enclosure& a, int64_t i, const Enclosure& b, int64_t j) {
+  const double reach = a.radius(i) + b.radius(j);
+  if (reach == 0) return SameElement(a.center(), i, b.center(), j);
+  return Distance(a.center(), i, b.center(), j) <= reach;
+}
+
 // Exact, where a subtraction of doubles would lose the low bits.
 template <typename T>
 double IntegerDistance(T a, T b) {
@@ -28,24 +43,25 @@ double IntegerDistance(T a, T b) {
 }  // namespace
 
 Enclosure::Enclosure(const Literal& value) {
-  if (!value.shape().is_tuple()) center_ = value;
-  for (const Literal& element : value.elements())
-    elements_.emplace_back(element);
+  if (!value.shape().is_tuple()) {
+    center_ = value;
+  } else {
+    elements_ = std::make_shared<const std::vector<Enclosure>>(
+        value.elements().begin(), value.elements().end());
+  }
 }
 
 Enclosure::Enclosure(Literal center, Literal radii)
     : center_(std::move(center)) {
-  bool any = false;
-  for (double& radius : radii.mutable_data<double>()) {
-    if (std::isnan(radius)) radius = kOpen;
-    any |= radius > 0;
-  }
-  if (any) radii_ = std::move(radii);
+  if (std::ranges::any_of(radii.data<double>(),
+                          [](double radius) { return radius > 0; }))
+    radii_ = std::move(radii);
 }
 
 Enclosure Enclosure::Tuple(std::vector<Enclosure> elements) {
   Enclosure tuple;
-  tuple.elements_ = std::move(elements);
+  tuple.elements_ =
+      std::make_shared<const std::vector<Enclosure>>(std::move(elements));
   return tuple;
 }
 
@@ -58,42 +74,71 @@ std::vector<Enclosure> Enclosure::Leaves() const {
 Literal Enclosure::Value() const {
   if (!is_tuple()) return center_;
   std::vector<Literal> values;
-  values.reserve(elements_.size());
-  for (const Enclosure& element : elements_) values.push_back(element.Value());
+  values.reserve(elements().size());
+  for (const Enclosure& element : elements()) values.push_back(element.Value());
   return Literal::Tuple(std::move(values));
 }
 
-bool Enclosure::is_exact() const { return !has_radii() && AllExact(elements_); }
+bool Enclosure::is_exact() const {
+  return !has_radii() && AllExact(elements());
+}
 
 Enclosure Enclosure::Opened() const {
-  Enclosure opened = *this;
-  if (size() > 0) opened.radii_ = Literal::Filled(PlaneShape(center_), kOpen);
-  for (Enclosure& element : opened.elements_) element = element.Opened();
-  return opened;
+  if (!is_tuple())
+    return Enclosure(
+        center_, Literal::Filled(Shape(ElementType::kF64,
+                                       size() > 0 ? shape().dims() : Dims{0}),
+                                 kOpen));
+  std::vector<Enclosure> opened;
+  for (const Enclosure& element : elements())
+    opened.push_back(element.Opened());
+  return Tuple(std::move(opened));
 }
 
 Literal Enclosure::Radii() const {
   return has_radii() ? radii_ : Literal(PlaneShape(center_));
 }
 
-void Enclosure::Widen(int64_t i, double radius) {
-  if (radius <= this->radius(i)) return;
+void Enclosure::SetRadius(int64_t i, double radius) {
   if (!has_radii()) radii_ = Radii();
+  filter_.reset();
   radii_.mutable_data<double>()[i] = std::isnan(radius) ? kOpen : radius;
 }
 
-Enclosure Enclosure::Take(absl::Span<const int64_t> offsets) const {
-  Enclosure taken(
-      Literal::Uninitialized(Shape(center_.type(), {std::ssize(offsets)})));
-  for (int64_t k = 0; k < std::ssize(offsets); ++k) {
-    taken.center_.SetFrom(k, center_, offsets[k]);
-    taken.Widen(k, radius(offsets[k]));
+void Enclosure::AllowAlso(absl::Span<const int64_t> targets,
+                          const Enclosure& values) {
+  if (targets.empty()) return;
+  const Enclosure before = *this;
+  std::vector<std::pair<int64_t, int64_t>> others;
+  for (int64_t k = 0; k < std::ssize(targets); ++k) {
+    Widen(targets[k], Reach(center_, targets[k], values, k));
+    others.emplace_back(targets[k], k);
   }
-  return taken;
+  std::ranges::sort(others);
+  Restrict([before, values, others = std::move(others)](
+               int64_t i, const Enclosure& other) {
+    auto next = std::ranges::lower_bound(others, std::pair(i, int64_t{0}));
+    for (; next != others.end() && next->first == i; ++next) {
+      if (BallsMeet(values, next->second, other, i)) return true;
+    }
+    return BallsMeet(before, i, other, i) && before.Admits(i, other);
+  });
+}
+
+Enclosure Enclosure::Take(absl::Span<const int64_t> offsets) const {
+  const Dims sizes = {std::ssize(offsets)};
+  return Enclosure(ops::Take(center_, offsets, sizes),
+                   has_radii() ? ops::Take(radii_, offsets, sizes) : Literal());
+}
+
+Enclosure Enclosure::Repeated(int64_t count) const {
+  return Enclosure(ops::Fill(center_, {count}),
+                   has_radii() ? ops::Fill(radii_, {count}) : Literal());
 }
 
 void Enclosure::Put(absl::Span<const int64_t> offsets,
                     const Enclosure& source) {
+  filter_.reset();
   for (int64_t k = 0; k < std::ssize(offsets); ++k) {
     center_.SetFrom(offsets[k], source.center_, k);
     if (has_radii()) radii_.mutable_data<double>()[offsets[k]] = 0;
@@ -105,26 +150,12 @@ Enclosure Enclosure::Reshaped(const Dims& dims) const {
   Enclosure reshaped(center_.Reshaped(Shape(center_.type(), dims)));
   if (has_radii())
     reshaped.radii_ = radii_.Reshaped(PlaneShape(reshaped.center_));
+  reshaped.filter_ = filter_;
   return reshaped;
 }
 
 bool AllExact(Enclosures enclosures) {
   return std::ranges::all_of(enclosures, &Enclosure::is_exact);
-}
-
-bool IsFiniteAt(const Literal& array, int64_t i) {
-  const std::complex<double> value = array.GetComplex(i);
-  return std::isfinite(value.real()) && std::isfinite(value.imag());
-}
-
-bool IsNanAt(const Literal& array, int64_t i) {
-  const std::complex<double> value = array.GetComplex(i);
-  return std::isnan(value.real()) || std::isnan(value.imag());
-}
-
-double MagnitudeAt(const Literal& array, int64_t i) {
-  const std::complex<double> value = array.GetComplex(i);
-  return value.imag() == 0 ? std::abs(value.real()) : std::abs(value);
 }
 
 double Distance(const Literal& a, int64_t i, const Literal& b, int64_t j) {
@@ -134,8 +165,8 @@ double Distance(const Literal& a, int64_t i, const Literal& b, int64_t j) {
     if (IsUnsigned(a.type()))
       return IntegerDistance(a.data<uint64_t>()[i], b.data<uint64_t>()[j]);
   }
-  const std::complex<double> x = a.GetComplex(i);
-  const std::complex<double> y = b.GetComplex(j);
+  const std::complex<double> x(RealAt(a, i), ImaginaryAt(a, i));
+  const std::complex<double> y(RealAt(b, j), ImaginaryAt(b, j));
   const auto apart = [](double p, double q) {
     if (p == q || (std::isnan(p) && std::isnan(q))) return 0.0;
     return std::isnan(p - q) ? kOpen : std::abs(p - q);
@@ -145,10 +176,15 @@ double Distance(const Literal& a, int64_t i, const Literal& b, int64_t j) {
                         : std::hypot(apart(x.real(), y.real()), imaginary);
 }
 
+double Reach(const Literal& a, int64_t i, const Enclosure& b, int64_t j) {
+  const double apart = Distance(a, i, b.center(), j);
+  const bool opposite_zeros = apart == 0 && !SameElement(a, i, b.center(), j);
+  return b.radius(j) +
+         (opposite_zeros ? FormatOf(a.type()).min_positive : apart);
+}
+
 bool Overlap(const Enclosure& a, const Enclosure& b, int64_t i) {
-  const double reach = a.radius(i) + b.radius(i);
-  if (reach == 0) return SameElement(a.center(), i, b.center(), i);
-  return Distance(a.center(), i, b.center(), i) <= reach;
+  return BallsMeet(a, i, b, i) && a.Admits(i, b) && b.Admits(i, a);
 }
 
 }  // namespace hlocheck

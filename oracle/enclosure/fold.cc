@@ -1,80 +1,67 @@
 // Each folding op as a Fold.
 #include "oracle/enclosure/fold.h"
 
-#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <utility>
+#include <vector>
 
+#include "absl/container/inlined_vector.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "base/status_macros.h"
+#include "interpreter/ops/definitions.h"
+#include "interpreter/ops/folding.h"
+#include "interpreter/ops/op.h"
+#include "oracle/enclosure/enclosure.h"
+#include "oracle/enclosure/ops.h"
 
 namespace hlocheck {
 namespace {
 
-using Results = std::vector<Enclosure>;
-
-std::vector<Enclosure> Repeated(Enclosures inits, int64_t count) {
-  std::vector<Enclosure> starts;
-  for (const Enclosure& init : inits)
-    starts.push_back(init.Take(std::vector<int64_t>(count)));
+Results Repeated(Enclosures inits, int64_t count) {
+  Results starts;
+  for (const Enclosure& init : inits) starts.push_back(init.Repeated(count));
   return starts;
-}
-
-absl::Status Bound(const EnclosedOp& op, const Fold& fold, Results& results) {
-  if (results.size() == 1 && BoundKnownFold(op, fold, results[0]))
-    return absl::OkStatus();
-  return BoundAnyFold(op, fold, results);
 }
 
 void Open(Results& results, int64_t i) {
   for (Enclosure& result : results) result.Widen(i, kOpen);
 }
 
-absl::Status BoundReduction(const EnclosedOp& op, Results& results) {
-  const Dims& operand = op.operands[0].center().shape().dims();
-  const Dims dims = results[0].center().shape().dims();
-  const auto for_each = [&](Contribution visit) {
-    if (op.opcode() == Opcode::kReduce) {
-      ForEachReduced(operand, op.instruction.dimensions(), visit);
-    } else {
-      ForEachInWindow(operand, op.attributes().window, dims, visit);
-    }
+// A scatter's operands are its starts, its indices and its sources; a
+// reduction's are its sources and its inits.
+absl::Status BoundContributions(const EnclosedOp& op, Results& results) {
+  absl::InlinedVector<Literal, 3> centers = op.Centers();
+  const ops::Op on_centers = {op.instruction, op.shape,
+                              absl::MakeSpan(centers)};
+  const auto for_each = [&](ops::Contribution visit) {
+    ops::DefinitionOf(op.instruction).contributions(on_centers, visit);
   };
   const size_t count = results.size();
-  return Bound(op,
-               {*op.instruction.callee(),
-                Repeated(op.operands.subspan(count), results[0].size()),
-                op.operands.first(count), for_each, true},
-               results);
-}
-
-absl::Status BoundScatter(const EnclosedOp& op, Results& results) {
-  const size_t count = results.size();
-  const Enclosure& indices = op.operands[count];
-  const Enclosures updates = op.operands.subspan(count + 1);
-  if (!indices.is_exact()) {
+  const Computation& combiner = *op.instruction.callee();
+  if (op.opcode() != Opcode::kScatter) {
+    return BoundFold(
+        op,
+        {combiner, Repeated(op.operands.last(count), results[0].size()),
+         op.operands.first(count), for_each, true},
+        results);
+  }
+  if (!op.operands[count].is_exact()) {
     for (Enclosure& result : results) result = result.Opened();
     return absl::OkStatus();
   }
-  const auto for_each = [&](Contribution visit) {
-    ForEachScattered(op.operands[0].center().shape().dims(), indices.center(),
-                     updates[0].center().shape().dims(),
-                     op.attributes().indexing, visit);
-  };
-  RETURN_IF_ERROR(Bound(op,
-                        {*op.instruction.callee(),
-                         {op.operands.begin(), op.operands.begin() + count},
-                         updates,
-                         for_each,
-                         false},
-                        results));
-
-  if (!op.relaxations().unspecified) return absl::OkStatus();
-  const bool falsely_sorted = FalselySorted(op.attributes(), indices.center());
-  std::vector<bool> updated(results[0].size());
-  for_each([&](int64_t target, int64_t) {
-    if (falsely_sorted || (op.attributes().unique_indices && updated[target]))
-      Open(results, target);
-    updated[target] = true;
-  });
-  return absl::OkStatus();
+  const Fold fold = {combiner,
+                     {op.operands.begin(), op.operands.begin() + count},
+                     op.operands.last(count),
+                     for_each,
+                     false};
+  RETURN_IF_ERROR(BoundFold(op, fold, results));
+  return op.unspecified ? AllowUnspecifiedUpdates(op, on_centers, fold, results)
+                        : absl::OkStatus();
 }
 
 // The element that each window selects, or -1, and whether that is certain.
@@ -112,24 +99,25 @@ absl::StatusOr<Selection> Select(const EnclosedOp& op,
 absl::Status BoundSelectAndScatter(const EnclosedOp& op, Results& results) {
   const Enclosure& source = op.operands[1];
   const SourceLists windows =
-      ListSources(source.size(), [&](Contribution visit) {
-        ForEachInWindow(op.operands[0].center().shape().dims(),
-                        op.attributes().window, source.center().shape().dims(),
-                        visit);
+      ListSources(source.size(), [&](ops::Contribution visit) {
+        ops::ForEachInWindow(op.operands[0].center().shape().dims(),
+                             op.attributes().window,
+                             source.center().shape().dims(), visit);
       });
   ASSIGN_OR_RETURN(const Selection selection, Select(op, windows));
-  const auto for_each = [&](Contribution visit) {
+  const auto for_each = [&](ops::Contribution visit) {
     for (int64_t w = 0; w < source.size(); ++w) {
       if (selection.chosen[w] >= 0) visit(selection.chosen[w], w);
     }
   };
-  RETURN_IF_ERROR(Bound(op,
-                        {*op.instruction.callee(1),
-                         Repeated(op.operands.subspan(2), results[0].size()),
-                         {&source, 1},
-                         for_each,
-                         true},
-                        results));
+  RETURN_IF_ERROR(
+      BoundFold(op,
+                {*op.instruction.callee(1),
+                 Repeated(op.operands.subspan(2), results[0].size()),
+                 {&source, 1},
+                 for_each,
+                 true},
+                results));
   for (int64_t w = 0; w < source.size(); ++w) {
     if (selection.decided[w]) continue;
     for (const int64_t i : windows[w]) Open(results, i);
@@ -141,7 +129,7 @@ absl::Status BoundSelectAndScatter(const EnclosedOp& op, Results& results) {
 
 SourceLists ListSources(
     int64_t target_count,
-    absl::FunctionRef<void(Contribution)> for_each_contribution) {
+    absl::FunctionRef<void(ops::Contribution)> for_each_contribution) {
   SourceLists lists(target_count);
   for_each_contribution(
       [&](int64_t target, int64_t source) { lists[target].push_back(source); });
@@ -151,15 +139,17 @@ SourceLists ListSources(
 absl::StatusOr<Enclosure> EncloseFold(const EnclosedOp& op) {
   ASSIGN_OR_RETURN(const Literal center, op.Center());
   Results results = Enclosure(center).Leaves();
-  if (op.opcode() == Opcode::kScatter) {
-    RETURN_IF_ERROR(BoundScatter(op, results));
-  } else if (op.opcode() == Opcode::kSelectAndScatter) {
-    RETURN_IF_ERROR(BoundSelectAndScatter(op, results));
-  } else {
-    RETURN_IF_ERROR(BoundReduction(op, results));
-  }
-  return center.shape().is_tuple() ? Enclosure::Tuple(std::move(results))
-                                   : results[0];
+  RETURN_IF_ERROR(op.opcode() == Opcode::kSelectAndScatter
+                      ? BoundSelectAndScatter(op, results)
+                      : BoundContributions(op, results));
+  return ops::PackResults(op.shape, std::move(results));
+}
+
+absl::Status BoundFold(const EnclosedOp& op, const Fold& fold,
+                       Results& results) {
+  if (results.size() == 1 && BoundKnownFold(op, fold, results[0]))
+    return absl::OkStatus();
+  return BoundAnyFold(op, fold, results);
 }
 
 }  // namespace hlocheck

@@ -1,9 +1,19 @@
 // Data movement: the interpreter moves the radii as it moves the centers.
 #include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "base/status_macros.h"
 #include "hlo/dims.h"
+#include "hlo/literal.h"
+#include "interpreter/ops/definitions.h"
+#include "interpreter/ops/op.h"
+#include "oracle/enclosure/enclosure.h"
 #include "oracle/enclosure/ops.h"
 
 namespace hlocheck {
@@ -11,26 +21,28 @@ namespace {
 
 using enum Opcode;
 
-// The operands after these are indices or sizes.
-int64_t DataOperandCount(const EnclosedOp& op) {
-  if (op.opcode() == kConcatenate) return std::ssize(op.operands);
-  return op.opcode() == kPad || op.opcode() == kDynamicUpdateSlice ? 2 : 1;
-}
-
-absl::StatusOr<Literal> MoveRadii(const EnclosedOp& op) {
-  std::vector<Literal> planes;
-  planes.reserve(op.operands.size());
-  for (int64_t k = 0; k < std::ssize(op.operands); ++k) {
-    planes.push_back(k < DataOperandCount(op) ? op.operands[k].Radii()
-                                              : op.operands[k].center());
+// Takes the operands' storage, so that a loop may update radii in place too.
+absl::StatusOr<Enclosure> Move(const EnclosedOp& op, int64_t data_operands) {
+  const auto shows_padding = ops::DefinitionOf(op.instruction).shows_padding;
+  absl::InlinedVector<Literal, 3> centers = op.Centers();
+  const bool opens =
+      op.unspecified && shows_padding != nullptr &&
+      shows_padding({op.instruction, op.shape, absl::MakeSpan(centers)});
+  absl::InlinedVector<Literal, 3> radii;
+  if (opens || !AllExact(op.operands.first(data_operands))) radii = centers;
+  for (int64_t k = 0; k < data_operands; ++k) {
+    if (!radii.empty()) radii[k] = op.operands[k].Radii();
+    op.operands[k] = Enclosure();
   }
-  Instruction retyped = op.instruction;
-  retyped.set_shape(op.instruction.shape().WithType(ElementType::kF64));
-  // A bitcast reads its operand's layout.
-  Instruction source(kParameter, op.instruction.operand(0)->shape().WithType(
-                                     ElementType::kF64));
-  retyped.mutable_operands()[0] = &source;
-  return op.encloser.interpreter().Apply(retyped, planes);
+  ASSIGN_OR_RETURN(Literal center, op.Apply(op.shape, std::move(centers)));
+  if (radii.empty()) return Enclosure(center);
+  const Shape plane = op.shape.WithType(ElementType::kF64);
+  const ops::Op on_radii = {.instruction = op.instruction,
+                            .shape = plane,
+                            .operands = absl::MakeSpan(radii),
+                            .padding = opens ? kOpen : 0};
+  ASSIGN_OR_RETURN(Literal moved, op.encloser.evaluator().Apply(on_radii));
+  return Enclosure(std::move(center), std::move(moved));
 }
 
 // The offsets of an array of index vectors, a row for each vector.
@@ -76,29 +88,27 @@ bool FalselySorted(const Attributes& attributes, const Literal& indices) {
 }
 
 absl::StatusOr<Enclosure> EncloseMovement(const EnclosedOp& op) {
-  if (op.opcode() == kBitcast &&
-      op.instruction.type() != op.operands[0].center().type())
-    return EncloseReinterpretation(op);
-  if (!op.instruction.shape().is_array()) return EncloseAnyOp(op);
-
-  ASSIGN_OR_RETURN(const Literal center, op.Center());
-  Enclosure result(center);
-  if (!AllExact(op.operands.first(DataOperandCount(op)))) {
-    ASSIGN_OR_RETURN(Literal radii, MoveRadii(op));
-    result = Enclosure(center, std::move(radii));
-  }
-  const bool exact_indices =
-      AllExact(op.operands.subspan(DataOperandCount(op)));
-  if (op.opcode() != kGather) return exact_indices ? result : result.Opened();
-
-  if (op.relaxations().unspecified &&
-      FalselySorted(op.attributes(), op.operands[1].center()))
+  if (!op.shape.is_array()) return op.operands[0];
+  const int64_t data_operands = std::min<int64_t>(
+      ops::DefinitionOf(op.instruction).data_operands, std::ssize(op.operands));
+  if (op.opcode() == kReshape) return op.operands[0].Reshaped(op.shape.dims());
+  ASSIGN_OR_RETURN(Enclosure result, Move(op, data_operands));
+  const bool exact_indices = AllExact(op.operands.subspan(data_operands));
+  if (op.opcode() != kGather)
+    return exact_indices ? std::move(result) : result.Opened();
+  if (op.unspecified && FalselySorted(op.attributes(), op.operands[1].center()))
     return result.Opened();
   if (!exact_indices) OpenGatheredWindows(op, result);
   return result;
 }
 
 absl::StatusOr<Enclosure> EncloseReinterpretation(const EnclosedOp& op) {
+  const Shape& from = op.instruction.operand(0)->shape();
+  if (op.opcode() == kBitcast && from.type() == op.shape.type() &&
+      from.layout_details().element_size_in_bits ==
+          op.shape.layout_details().element_size_in_bits) {
+    return EncloseMovement(op);
+  }
   ASSIGN_OR_RETURN(const Literal center, op.Center());
   const Enclosure& operand = op.operands[0];
   Enclosure result(center);

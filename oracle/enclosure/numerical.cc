@@ -3,17 +3,31 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <cstdint>
+#include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "base/status_macros.h"
 #include "hlo/dims.h"
+#include "hlo/literal.h"
 #include "hlo/number_format.h"
+#include "hlo/precision.h"
+#include "hlo/shape.h"
+#include "interpreter/ops/contraction.h"
+#include "interpreter/ops/op.h"
+#include "oracle/enclosure/enclosure.h"
 #include "oracle/enclosure/ops.h"
 
 namespace hlocheck {
 namespace {
 
 using enum Opcode;
+
+// Tensor cores that accumulate fast keep about 13 bits of a sum.
+constexpr double kFastAccumulationEpsilon = 0x1p-13;
 
 // An f64 array of f(magnitude, radius), with 0 for what is not finite.
 template <typename Function>
@@ -28,16 +42,27 @@ Literal Plane(const Enclosure& array, Function f) {
   return plane;
 }
 
-// The products in each element of a result.
-double TermCount(const EnclosedOp& op) {
-  const Shape& rhs = op.operands[1].center().shape();
-  if (op.opcode() != kConvolution)
-    return static_cast<double>(
-        Product(Pick(rhs.dims(), op.attributes().dot.rhs_contracting)));
-  return static_cast<double>(Product(
-      Pick(rhs.dims(),
-           OtherDims(rhs.rank(),
-                     {op.attributes().convolution.kernel_output_feature}))));
+// Widens an operand by what the instruction's algorithm may cut off it.
+Enclosure AsAlgorithmMayRound(const Enclosure& operand,
+                              const DotAlgorithmInfo& algorithm) {
+  if (algorithm.operand_mantissa_bits == 0 ||
+      !IsInexact(operand.shape().type()))
+    return operand;
+  // Three products are of two parts, without the product of the low ones.
+  const int bits = algorithm.products == 1 ? algorithm.operand_mantissa_bits
+                   : algorithm.products == 3
+                       ? 2 * algorithm.operand_mantissa_bits
+                       : 3 * algorithm.operand_mantissa_bits;
+  const FloatFormat& stored = FormatOf(operand.shape().type());
+  if (bits >= stored.mantissa_bits &&
+      algorithm.operand_exponent_bits >= stored.exponent_bits)
+    return operand;
+  const double epsilon = std::ldexp(1, -bits);
+  const double least =
+      std::ldexp(epsilon, 2 - (1 << (algorithm.operand_exponent_bits - 1)));
+  return Enclosure(operand.center(), Plane(operand, [&](double x, double r) {
+                     return x + r == 0 ? 0 : r + epsilon * (x + r) + least;
+                   }));
 }
 
 // For an op that is linear in each of a and b, the error is at most
@@ -45,29 +70,39 @@ double TermCount(const EnclosedOp& op) {
 absl::StatusOr<Enclosure> Bilinear(const EnclosedOp& op) {
   if (!AllExact(op.operands.subspan(2))) return EncloseAnyOp(op);
   ASSIGN_OR_RETURN(const Literal center, op.Center());
-  const bool exact = AllExact(op.operands);
-  if (exact && !op.rounds) return Enclosure(center);
-
+  if (AllExact(op.operands) && !op.rounds) return Enclosure(center);
+  const DotAlgorithm algorithm = op.attributes().dot_algorithm;
+  const Enclosure a = AsAlgorithmMayRound(op.operands[0], Info(algorithm));
+  const Enclosure b = AsAlgorithmMayRound(op.operands[1], Info(algorithm));
+  const bool exact = a.is_exact() && b.is_exact();
+  const FloatFormat& format =
+      FormatOf(op.may_round ? center.type() : ElementType::kF64);
   double slack = 0;
   double underflow = 0;
   if (op.may_round) {
-    // Nobody sums in less than f32, but the operands may be rounded first.
-    const FloatFormat& format = FormatOf(center.type());
-    slack = (TermCount(op) * std::min<double>(format.epsilon, FLT_EPSILON) +
-             2 * format.epsilon) *
+    // Unless an algorithm says so, nobody sums in less than f32. The operands
+    // may be rounded to the result's type first.
+    const double terms = ops::ProductsPerElement(op.instruction);
+    const double sum_epsilon =
+        algorithm == DotAlgorithm::kUnset
+            ? std::min<double>(format.epsilon, FLT_EPSILON)
+        : algorithm == DotAlgorithm::kAnyF8AnyF8F32FastAccum
+            ? kFastAccumulationEpsilon
+            : FormatOf(Info(algorithm).accumulator).epsilon;
+    slack = (terms * sum_epsilon + 2 * format.epsilon) *
             (IsComplex(center.type()) ? 2 : 1);
-    underflow = op.rounds ? TermCount(op) * format.min_positive : 0;
+    underflow = op.rounds ? terms * format.min_positive : 0;
   }
-  Instruction retyped = op.instruction;
-  retyped.set_shape(Shape(ElementType::kF64, center.shape().dims()));
-  const auto apply = [&](Literal a, Literal b) {
-    std::vector<Literal> planes = {std::move(a), std::move(b)};
-    for (const Enclosure& sizes : op.operands.subspan(2))
-      planes.push_back(sizes.center());
-    return op.encloser.interpreter().Apply(retyped, planes);
+  const auto magnitude = [](double x, double) { return x; };
+  const auto apply = [&](Literal x, Literal y) {
+    absl::InlinedVector<Literal, 3> planes = {std::move(x), std::move(y)};
+    for (const Enclosure& more : op.operands.subspan(2)) {
+      planes.push_back(op.opcode() == kScaledDot ? Plane(more, magnitude)
+                                                 : more.center());
+    }
+    return op.Apply(Shape(ElementType::kF64, center.shape().dims()),
+                    std::move(planes));
   };
-  const Enclosure& a = op.operands[0];
-  const Enclosure& b = op.operands[1];
   const double own = op.rounds ? slack : 0;
   ASSIGN_OR_RETURN(Literal radii,
                    apply(Plane(a,
@@ -75,21 +110,44 @@ absl::StatusOr<Enclosure> Bilinear(const EnclosedOp& op) {
                                  return r == kOpen ? r : r + own * (x + r);
                                }),
                          Plane(b, [](double x, double r) { return x + r; })));
-  Literal more(radii.shape());
-  if (!b.is_exact()) {
-    ASSIGN_OR_RETURN(
-        more, apply(Plane(a, [](double x, double) { return x; }), b.Radii()));
-  }
   const absl::Span<double> radius = radii.mutable_data<double>();
+  if (!b.is_exact()) {
+    ASSIGN_OR_RETURN(const Literal more, apply(Plane(a, magnitude), b.Radii()));
+    for (int64_t i = 0; i < center.size(); ++i)
+      radius[i] += more.data<double>()[i];
+  }
+  const double as_written = !op.rounds && op.relaxations().rounds ? slack : 0;
   for (int64_t i = 0; i < center.size(); ++i) {
-    radius[i] += more.data<double>()[i] + underflow;
+    radius[i] += underflow;
     if (radius[i] == 0) continue;
     const double size = MagnitudeAt(center, i);
-    if (!op.rounds && op.relaxations().rounds) radius[i] += slack * size;
-    if (!op.may_round || !(size + radius[i] <= FormatOf(center.type()).max))
+    radius[i] += as_written * size;
+    if (!op.may_round || !(size + radius[i] <= format.max))
       radius[i] = exact && !std::isfinite(size) ? 0 : kOpen;
   }
   return Enclosure(center, std::move(radii));
+}
+
+// A convolution may skip padding and holes, or multiply zeros by the weights
+// there. So a weight that is not finite may make NaN of all that its filter
+// gives.
+void OpenNonFiniteFilters(const EnclosedOp& op, Enclosure& result) {
+  const ConvolutionDims& dims = op.attributes().convolution;
+  const Literal& kernel = op.operands[1].center();
+  const int64_t filters = op.shape.dim(dims.output_feature);
+  if (kernel.size() == 0 || !IsInexact(kernel.type())) return;
+  std::vector<bool> is_open(filters);
+  const int64_t in_kernel =
+      RowMajorStrides(kernel.shape().dims())[dims.kernel_output_feature];
+  for (int64_t i = 0; i < kernel.size(); ++i) {
+    if (!IsFiniteAt(kernel, i)) is_open[i / in_kernel % filters] = true;
+  }
+  if (std::ranges::count(is_open, true) == 0) return;
+  const int64_t in_result =
+      RowMajorStrides(op.shape.dims())[dims.output_feature];
+  for (int64_t i = 0; i < result.size(); ++i) {
+    if (is_open[i / in_result % filters]) result.Widen(i, kOpen);
+  }
 }
 
 // Each result is a sum of all the signal's elements, turned about the origin.
@@ -176,19 +234,15 @@ absl::StatusOr<Enclosure> Triangular(const EnclosedOp& op) {
     const bool unused = is_cholesky && !InTriangle(center, i, lower);
     // The interpreter gives NaN for an indefinite matrix.
     const bool unspecified =
-        op.relaxations().unspecified && is_cholesky &&
+        op.unspecified && is_cholesky &&
         (unused || IsNanAt(center, i) || IsNotHermitian(matrices.center(), i));
     if (open || unspecified) result.Widen(i, kOpen);
   }
   return result;
 }
 
-// Whether it normalises, and its epsilon or the square of an operand is out of
-// range.
+// Whether its epsilon, or the square of an operand, is out of range.
 bool MayLeaveRangeWithin(const EnclosedOp& op) {
-  if (op.opcode() != kBatchNormGrad && op.opcode() != kBatchNormInference &&
-      op.opcode() != kBatchNormTraining)
-    return false;
   const double epsilon = op.attributes().epsilon;
   if (epsilon > 0 && epsilon < LargestUnderflow(op.operands[0].center().type()))
     return true;
@@ -201,41 +255,47 @@ bool MayLeaveRangeWithin(const EnclosedOp& op) {
   });
 }
 
-absl::StatusOr<Enclosure> Bound(const EnclosedOp& op) {
-  switch (op.opcode()) {
-    case kConvolution:
-    case kDot:
-    case kRaggedDot:
-      return Bilinear(op);
-    case kFft:
-      return Fft(op);
-    case kCholesky:
-    case kTriangularSolve:
-      return Triangular(op);
-    default:
-      return EncloseAnyOp(op);
+absl::StatusOr<Enclosure> WithSpecialValues(const EnclosedOp& op,
+                                            absl::StatusOr<Enclosure> result) {
+  if (!result.ok() || !op.relaxations().special_values || !op.may_round)
+    return result;
+  std::vector<Enclosure> leaves = std::exchange(*result, Enclosure()).Leaves();
+  for (Enclosure& leaf : leaves) {
+    const double least = FormatOf(leaf.center().type()).min_positive;
+    for (int64_t i = 0; i < leaf.size(); ++i) {
+      // A zero may be products that underflowed.
+      if (MagnitudeAt(leaf.center(), i) == 0) leaf.Widen(i, least);
+    }
+    AllowSpecialValues(leaf);
   }
+  return ops::PackResults(op.shape, std::move(leaves));
 }
 
 }  // namespace
 
-absl::StatusOr<Enclosure> EncloseNumerical(const EnclosedOp& op) {
-  ASSIGN_OR_RETURN(Enclosure result, Bound(op));
+absl::StatusOr<Enclosure> EncloseProduct(const EnclosedOp& op) {
+  ASSIGN_OR_RETURN(Enclosure result, WithSpecialValues(op, Bilinear(op)));
+  if (op.opcode() == kConvolution && op.relaxations().special_values)
+    OpenNonFiniteFilters(op, result);
+  return result;
+}
+
+absl::StatusOr<Enclosure> EncloseFft(const EnclosedOp& op) {
+  return WithSpecialValues(op, Fft(op));
+}
+
+absl::StatusOr<Enclosure> EncloseTriangular(const EnclosedOp& op) {
   // Cholesky's NaNs are for an indefinite input, which is unspecified.
-  if (!op.relaxations().special_values || op.opcode() == kCholesky)
-    return result;
-  if (MayLeaveRangeWithin(op)) return result.Opened();
-  std::vector<Enclosure> leaves = result.Leaves();
-  for (Enclosure& leaf : leaves) {
-    for (int64_t i = 0; IsInexact(leaf.center().type()) && i < leaf.size();
-         ++i) {
-      // A zero may be products that underflowed.
-      if (op.may_round && MagnitudeAt(leaf.center(), i) == 0)
-        leaf.Widen(i, FormatOf(leaf.center().type()).min_positive);
-      AllowSpecialValues(leaf, i);
-    }
-  }
-  return result.is_tuple() ? Enclosure::Tuple(std::move(leaves)) : leaves[0];
+  return op.opcode() == kCholesky ? Triangular(op)
+                                  : WithSpecialValues(op, Triangular(op));
+}
+
+absl::StatusOr<Enclosure> EncloseNormalisation(const EnclosedOp& op) {
+  ASSIGN_OR_RETURN(const Enclosure result,
+                   WithSpecialValues(op, EncloseAnyOp(op)));
+  return op.relaxations().special_values && MayLeaveRangeWithin(op)
+             ? result.Opened()
+             : result;
 }
 
 }  // namespace hlocheck

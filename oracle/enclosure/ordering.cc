@@ -1,45 +1,24 @@
 // Sort and top-k: an element is bounded only where its rank is certain.
 #include <algorithm>
-#include <cmath>
-#include <numeric>
+#include <cstdint>
+#include <iterator>
+#include <limits>
+#include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "base/status_macros.h"
 #include "hlo/dims.h"
+#include "hlo/literal.h"
+#include "interpreter/ops/op.h"
+#include "oracle/enclosure/enclosure.h"
 #include "oracle/enclosure/ops.h"
 
 namespace hlocheck {
 namespace {
-
-// For each element of a sort's results, its offset in the operands.
-absl::StatusOr<Literal> SortedOffsets(const EnclosedOp& op) {
-  // The same sort, with the offsets as one more operand that it does not look
-  // at.
-  Computation* comparator =
-      op.encloser.scratch().AddDeepCopy(*op.instruction.callee());
-  comparator->set_root(comparator->root());
-  for (const int64_t side : {0, 1}) {
-    comparator->Add(Instruction(Opcode::kParameter, Shape(ElementType::kS64),
-                                {},
-                                {.index = 2 * std::ssize(op.operands) + side}));
-  }
-  std::vector<Literal> values;
-  for (const Enclosure& operand : op.operands)
-    values.push_back(operand.center());
-  values.push_back(Literal::Uninitialized(
-      Shape(ElementType::kS64, values[0].shape().dims())));
-  const absl::Span<int64_t> offsets = values.back().mutable_data<int64_t>();
-  std::iota(offsets.begin(), offsets.end(), 0);
-
-  Instruction sort = op.instruction;
-  Instruction offsets_operand(Opcode::kParameter, values.back().shape());
-  sort.set_shape(Literal::Tuple(values).shape());
-  sort.mutable_operands().push_back(&offsets_operand);
-  sort.mutable_callees() = {comparator};
-  ASSIGN_OR_RETURN(const Literal sorted,
-                   op.encloser.interpreter().Apply(sort, values));
-  return sorted.elements().back();
-}
 
 // The comparator on the elements at `first` and at `second`.
 absl::StatusOr<Enclosure> Precedes(const EnclosedOp& op, Enclosures arrays,
@@ -50,21 +29,22 @@ absl::StatusOr<Enclosure> Precedes(const EnclosedOp& op, Enclosures arrays,
     arguments.push_back(array.Take(first));
     arguments.push_back(array.Take(second));
   }
-  ASSIGN_OR_RETURN(const std::vector<Enclosure> result,
-                   op.encloser.Map(*op.instruction.callee(), arguments));
+  ASSIGN_OR_RETURN(
+      const std::vector<Enclosure> result,
+      op.encloser.Map(*op.instruction.callee(), std::move(arguments)));
   return result[0];
 }
 
-// Elements that may come in any order. Where all are equal, that shows nowhere.
-void OpenTies(std::vector<Enclosure>& results, absl::Span<const int64_t> ties) {
+// Elements that may come in any order: each ball grows to hold the others.
+void AllowTies(std::vector<Enclosure>& results,
+               absl::Span<const int64_t> ties) {
   for (Enclosure& result : results) {
     double radius = 0;
-    for (const int64_t i : ties) {
-      radius = SameElement(result.center(), i, result.center(), ties[0])
-                   ? std::max(radius, result.radius(i))
-                   : kOpen;
-    }
-    for (const int64_t i : ties) result.Widen(i, radius);
+    for (const int64_t i : ties)
+      radius = std::max(radius, Reach(result.center(), ties[0], result, i));
+    for (const int64_t i : ties)
+      result.Widen(
+          i, radius + Distance(result.center(), i, result.center(), ties[0]));
   }
 }
 
@@ -85,7 +65,7 @@ absl::Status BoundOrder(const EnclosedOp& op, std::vector<Enclosure>& results) {
   ASSIGN_OR_RETURN(const Enclosure descends,
                    Precedes(op, results, later, earlier));
 
-  const bool unspecified = op.relaxations().unspecified;
+  const bool unspecified = op.unspecified;
   for (int64_t first = 0; first < std::ssize(earlier); first += length - 1) {
     bool certain = true;
     std::vector<int64_t> ties = {earlier[first]};
@@ -96,12 +76,12 @@ absl::Status BoundOrder(const EnclosedOp& op, std::vector<Enclosure>& results) {
       certain &= ascends.radius(k) + descends.radius(k) == 0 &&
                  !(unspecified && down && !up);
       if (!unspecified || up != down || (op.attributes().is_stable && !up)) {
-        if (ties.size() > 1) OpenTies(results, ties);
+        if (ties.size() > 1) AllowTies(results, ties);
         ties.clear();
       }
       ties.push_back(later[k]);
     }
-    if (ties.size() > 1) OpenTies(results, ties);
+    if (ties.size() > 1) AllowTies(results, ties);
     for (int64_t j = 0; !certain && j < length; ++j) {
       for (Enclosure& result : results)
         result.Widen(earlier[first] + j * stride, kOpen);
@@ -112,10 +92,10 @@ absl::Status BoundOrder(const EnclosedOp& op, std::vector<Enclosure>& results) {
 
 // Whether no other element of the row may change places with element `i`.
 bool HasCertainRank(const Enclosure& array, int64_t i, int64_t row_start,
-                    int64_t length) {
+                    int64_t length, bool is_stable) {
   for (int64_t j = row_start; j < row_start + length; ++j) {
     const double reach = array.radius(i) + array.radius(j);
-    if (j != i && reach > 0 &&
+    if (j != i && (reach > 0 || !is_stable) &&
         Distance(array.center(), i, array.center(), j) <= reach)
       return false;
   }
@@ -125,15 +105,15 @@ bool HasCertainRank(const Enclosure& array, int64_t i, int64_t row_start,
 }  // namespace
 
 absl::StatusOr<Enclosure> EncloseSort(const EnclosedOp& op) {
-  ASSIGN_OR_RETURN(const Literal offsets, SortedOffsets(op));
+  absl::InlinedVector<Literal, 3> centers = op.Centers();
+  ASSIGN_OR_RETURN(const ops::Order order,
+                   op.encloser.evaluator().SortOrder(op.instruction, op.shape,
+                                                     absl::MakeSpan(centers)));
   std::vector<Enclosure> results;
   for (const Enclosure& operand : op.operands)
-    results.push_back(
-        operand.Take(offsets.data<int64_t>()).Reshaped(offsets.shape().dims()));
-  if (offsets.size() > 0) RETURN_IF_ERROR(BoundOrder(op, results));
-  return op.instruction.shape().is_tuple()
-             ? Enclosure::Tuple(std::move(results))
-             : results[0];
+    results.push_back(operand.Take(order).Reshaped(operand.shape().dims()));
+  if (!order.empty()) RETURN_IF_ERROR(BoundOrder(op, results));
+  return ops::PackResults(op.shape, std::move(results));
 }
 
 absl::StatusOr<Enclosure> EncloseTopK(const EnclosedOp& op) {
@@ -150,11 +130,13 @@ absl::StatusOr<Enclosure> EncloseTopK(const EnclosedOp& op) {
   }
   const int64_t length = operand.center().shape().dims().back();
   const int64_t k = values.center().shape().dims().back();
-  for (int64_t i = 0; !operand.is_exact() && i < values.size(); ++i) {
+  const bool is_stable = op.attributes().topk_is_stable || !op.unspecified;
+  for (int64_t i = 0; !(operand.is_exact() && is_stable) && i < values.size();
+       ++i) {
     const int64_t row_start = i / k * length;
     const int64_t source = row_start + indices.center().GetInt(i);
     values.Widen(i, operand.radius(source));
-    if (HasCertainRank(operand, source, row_start, length)) continue;
+    if (HasCertainRank(operand, source, row_start, length, is_stable)) continue;
     indices.Widen(i, kOpen);
     for (int64_t j = row_start; j < row_start + length; ++j)
       values.Widen(i, operand.radius(j));

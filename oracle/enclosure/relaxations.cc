@@ -1,8 +1,9 @@
 #include "oracle/enclosure/relaxations.h"
 
-#include <algorithm>
-
 #include "hlo/number_format.h"
+#include "interpreter/ops/definitions.h"
+#include "interpreter/ops/scalar.h"
+#include "interpreter/ops/scalar_ops.h"
 
 namespace hlocheck {
 namespace {
@@ -16,39 +17,33 @@ bool HoldsEvery(ElementType to, ElementType from) {
          format.min_positive <= source.min_positive && format.max >= source.max;
 }
 
-bool HasInexactLeaf(const Shape& shape) {
-  return IsInexact(shape.type()) ||
-         std::ranges::any_of(shape.elements(), HasInexactLeaf);
-}
-
 }  // namespace
 
 bool MayRound(const Instruction& instruction) {
-  using enum Opcode;
-  if (!HasInexactLeaf(instruction.shape())) return false;
-  switch (instruction.opcode()) {
-    case kAdd:
-    case kSubtract:
-    case kMultiply:
-    case kDivide:
-    case kIota:
-      return true;
-    case kAbs:
-    case kSign:
-      return IsComplex(instruction.operand(0)->type());
-    case kConvert:
-      return !HoldsEvery(instruction.type(), instruction.operand(0)->type());
-    case kReduce:
-    case kReduceWindow:
-    case kScatter:
-    case kSelectAndScatter:
+  using ops::Role;
+  switch (ops::DefinitionOf(instruction).role) {
+    case Role::kSource:
+      return instruction.opcode() == Opcode::kIota &&
+             IsInexact(instruction.type());
+    case Role::kScalar: {
+      if (!IsInexact(instruction.type())) return false;
+      const ElementType from = instruction.operand(0)->type();
+      if (instruction.opcode() == Opcode::kConvert)
+        return !HoldsEvery(instruction.type(), from);
+      const ops::ScalarOp& row = *ops::RowOf(instruction.opcode());
+      return IsComplex(from) ? static_cast<bool>(row.complex)
+                             : row.rounding != ops::Rounding::kNone;
+    }
+    case Role::kFold:
       return MayRound(*instruction.callees().back()->root());
-    case kTopk:
-    case kRngBitGenerator:
-      return false;
+    case Role::kProduct:
+      return IsInexact(instruction.type());
+    case Role::kFft:
+    case Role::kTriangular:
+    case Role::kNormalisation:
+      return true;
     default:
-      return IsTranscendental(instruction.opcode()) ||
-             Family(instruction.opcode()) == OpFamily::kNumerical;
+      return false;
   }
 }
 

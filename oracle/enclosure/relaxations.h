@@ -27,10 +27,12 @@ struct Relaxations {
   bool special_values = false;
   // Anything may come of a NaN's sign and payload.
   bool nan_bits = false;
-  // Anything may come of what the semantics leave open.
+  // Whatever the semantics permit may come of what they leave unspecified.
   bool unspecified = false;
   // With that, a fold of one source may leave out its init.
   bool unused_init = true;
+  // If set, only these instructions leave anything unspecified.
+  InstructionFilter leaves_unspecified;
 };
 
 // Whether the instruction's own result may be inexact.

@@ -36,15 +36,17 @@ Enclosure Constant(const EnclosedOp& op, const Literal& value) {
     return Enclosure::Tuple(std::move(elements));
   }
   Enclosure array(value);
-  if (!IsInexact(value.type())) return array;
+  if (!IsInexact(value.type()) ||
+      !(relaxations.rounds || relaxations.special_values))
+    return array;
+  const bool rounds = relaxations.rounds && relaxations.rounds(op.instruction);
   const FloatFormat& format = FormatOf(value.type());
   for (int64_t i = 0; i < value.size(); ++i) {
     const std::complex<double> number = value.GetComplex(i);
     const bool folded =
         relaxations.folded && (relaxations.folded(number.real()) ||
                                relaxations.folded(number.imag()));
-    if (folded && relaxations.rounds && relaxations.rounds(op.instruction) &&
-        IsFiniteAt(value, i)) {
+    if (folded && rounds && IsFiniteAt(value, i)) {
       array.Widen(i, RoundingRadius(number.real(), format) +
                          RoundingRadius(number.imag(), format));
     }

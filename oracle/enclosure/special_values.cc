@@ -1,8 +1,13 @@
 // What the relaxations around special values do to any result.
 #include <cmath>
+#include <complex>
+#include <cstdint>
 
+#include "hlo/literal.h"
 #include "hlo/number_format.h"
+#include "oracle/enclosure/enclosure.h"
 #include "oracle/enclosure/ops.h"
+#include "oracle/enclosure/relaxations.h"
 
 namespace hlocheck {
 namespace {
@@ -56,7 +61,21 @@ void AllowSpecialValues(Enclosure& array, int64_t i) {
 
 void AllowSpecialValues(Enclosure& array) {
   if (!IsInexact(array.center().type())) return;
-  for (int64_t i = 0; i < array.size(); ++i) AllowSpecialValues(array, i);
+  const double least = LeastOrdinary(array.center().type());
+  for (int64_t i = 0; i < array.size(); ++i) {
+    const double size = std::abs(RealAt(array.center(), i));
+    if (!(size - array.radius(i) >= least && size < kOpen))
+      AllowSpecialValues(array, i);
+  }
+}
+
+double LeastOrdinary(ElementType type) {
+  // Narrower types have special values elsewhere too.
+  if (!IsFloat(type) || BitWidth(type) < 16) return kOpen;
+  const FloatFormat& format = FormatOf(type);
+  return format.exponent_bits >= kFlushedExponentBits
+             ? format.min_normal / format.epsilon
+             : format.min_normal;
 }
 
 bool BitsAreOpen(const Relaxations& relaxations, const Literal& array,
