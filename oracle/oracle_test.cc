@@ -77,7 +77,7 @@ std::vector<Case> Cases() {
        "r = f32[] constant(nan)"},
       {"UnknownCall", kInconclusive, kFloat,
        "r = f32[] custom-call(x), custom_call_target=\"f\"", "r = copy(x)"},
-      {"EndlessLoop", kInconclusive, "x = s32[] parameter(0)", "r = copy(x)",
+      {"EndlessLoop", kMiscompile, "x = s32[] parameter(0)", "r = copy(x)",
        "r = while(x), condition=always, body=same"},
       {"ResultType", kInvalid, kFloat, "r = copy(x)", "r = f64[] convert(x)"},
       {"MoreParameters", kInvalid, kFloat, "r = copy(x)",

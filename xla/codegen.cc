@@ -69,7 +69,7 @@ absl::StatusOr<Executed> PlanRuns(const Module& module,
           "on the given input the module runs into a limit");
     }
   }
-  const InputSource source({&module}, options.seed);
+  const InputSource source({&module}, options.seed, options.ranges);
   for (int i = 0; i < options.inputs.value_or(kDefaultInputs); ++i) {
     if (Arguments input = source.Draw(i); ends(input))
       planned.runs.push_back({.input = std::move(input)});

@@ -20,7 +20,7 @@ cc_library(
         "//oracle:judgement",
         "//oracle/enclosure",
         "//oracle/sampling:inputs",
-        "//oracle/sampling/ladder",
+        "//oracle/sampling/compare",
         "@abseil-cpp//absl/container:flat_hash_map",
     ],
 )

@@ -6,8 +6,8 @@
 
 #include "interpreter/work.h"
 #include "oracle/explain/explain.h"
+#include "oracle/sampling/compare/comparer.h"
 #include "oracle/sampling/inputs.h"
-#include "oracle/sampling/ladder/ladder.h"
 
 namespace hlocheck {
 namespace {
@@ -15,6 +15,7 @@ namespace {
 // In the units of EstimateWork. A try that convicts may be 64 evaluations.
 constexpr double kBudget = 1e7;
 constexpr double kMostTries = 600;
+constexpr double kMostWork = 2e8;
 constexpr int64_t kLoopTrips = 1 << 16;
 
 using Simplification = double (*)(double);
@@ -43,11 +44,13 @@ constexpr Simplification kSimplifications[] = {
 class Simplifier {
  public:
   Simplifier(const Module& before, const Module& after,
-             const Judgement& judgement, const InterpreterOptions& options)
+             const Judgement& judgement, const OracleOptions& options)
       : before_(before),
         after_(after),
-        ladder_(before_, after_),
-        options_(options),
+        comparer_(before_, after_),
+        options_(options.interpreter),
+        ranges_(options.ranges),
+        work_(EstimateWork(before)),
         judgement_(judgement),
         leaves_(LeavesOf(judgement.difference->witness)),
         tries_left_(static_cast<int64_t>(
@@ -71,7 +74,7 @@ class Simplifier {
  private:
   void Simplify(Simplification simplify, size_t leaf, int64_t begin,
                 int64_t end, bool in_parts) {
-    if (tries_left_ <= 0) return;
+    if (tries_left_ <= 0 || spent_ > kMostWork) return;
     std::vector<Literal> leaves = leaves_;
     for (int64_t i = begin; i < end; ++i) {
       const std::complex<double> value = leaves[leaf].GetComplex(i);
@@ -90,8 +93,11 @@ class Simplifier {
 
   bool Accept(std::vector<Literal> leaves) {
     --tries_left_;
-    Outcome outcome = ladder_.Try(
-        WithLeaves(judgement_.difference->witness, leaves), options_);
+    const Arguments arguments =
+        WithLeaves(judgement_.difference->witness, leaves);
+    if (!InRanges(arguments, ranges_)) return false;
+    Outcome outcome = comparer_.Try(arguments, options_);
+    spent_ += outcome.cost * work_;
     if (outcome.verdict != judgement_.verdict || !outcome.cause.empty())
       return false;
     if (outcome.guarantee < judgement_.guarantee &&
@@ -105,8 +111,11 @@ class Simplifier {
 
   Subject before_;
   Subject after_;
-  Ladder ladder_;
+  Comparer comparer_;
   InterpreterOptions options_;
+  const ValueRanges& ranges_;
+  double work_;
+  double spent_ = 0;
   Judgement judgement_;
   std::vector<Literal> leaves_;
   int64_t tries_left_;
@@ -117,7 +126,7 @@ class Simplifier {
 Judgement OnPlainestWitness(const Module& before, const Module& after,
                             const Judgement& judgement,
                             const OracleOptions& options) {
-  return Simplifier(before, after, judgement, options.interpreter).Run();
+  return Simplifier(before, after, judgement, options).Run();
 }
 
 }  // namespace hlocheck

@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "cc_library")
+load("//tools:cc.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//oracle:__subpackages__"])
 
@@ -7,6 +7,8 @@ cc_library(
     srcs = [
         "inputs.cc",
         "profiles.cc",
+        "ranges.cc",
+        "ranges.h",
     ],
     hdrs = [
         "inputs.h",
@@ -14,6 +16,7 @@ cc_library(
     ],
     visibility = ["//:above_interpreter"],
     deps = [
+        ":ordinary",
         "//base:random",
         "//hlo:literal",
         "//hlo:module",
@@ -26,12 +29,53 @@ cc_library(
 )
 
 cc_library(
+    name = "ordinary",
+    srcs = ["ordinary.cc"],
+    hdrs = ["ordinary.h"],
+    deps = [
+        "//base:random",
+        "//hlo:literal",
+        "//hlo:number_format",
+        "//oracle:judgement",
+    ],
+)
+
+cc_library(
+    name = "result_change",
+    srcs = ["result_change.cc"],
+    hdrs = ["result_change.h"],
+    deps = [
+        "//hlo:dims",
+        "//hlo:literal",
+        "//oracle:judgement",
+        "//oracle/enclosure",
+    ],
+)
+
+cc_library(
+    name = "sampler",
+    srcs = ["sampler.cc"],
+    hdrs = ["sampler.h"],
+    deps = [
+        ":evidence",
+        ":inputs",
+        ":ordinary",
+        ":result_change",
+        ":runner",
+        "//oracle:judgement",
+        "//oracle/sampling/compare",
+    ],
+)
+
+cc_library(
     name = "evidence",
     srcs = ["evidence.cc"],
     hdrs = ["evidence.h"],
     deps = [
         "//oracle:judgement",
-        "//oracle/sampling/ladder",
+        "//oracle/enclosure",
+        "//oracle/sampling/compare",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -42,7 +86,7 @@ cc_library(
     hdrs = ["runner.h"],
     deps = [
         "//oracle:judgement",
-        "//oracle/sampling/ladder:subject",
+        "//oracle/sampling/compare:subject",
         "@abseil-cpp//absl/status:statusor",
     ],
 )
@@ -54,12 +98,24 @@ cc_library(
     deps = [
         ":evidence",
         ":inputs",
-        ":runner",
+        ":result_change",
+        ":sampler",
         "//hlo:literal",
         "//hlo:module",
-        "//hlo/builder",
         "//interpreter:work",
         "//oracle:judgement",
         "//oracle/sampling/search",
+    ],
+)
+
+cc_test(
+    name = "sampling_test",
+    srcs = ["sampling_test.cc"],
+    deps = [
+        ":inputs",
+        ":sampling",
+        "//hlo/testing:parse",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest_main",
     ],
 )

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "base/random.h"
+#include "oracle/sampling/ordinary.h"
 #include "oracle/sampling/profiles.h"
+#include "oracle/sampling/ranges.h"
 
 namespace hlocheck {
 namespace {
@@ -61,6 +64,21 @@ void NoteInstruction(const Instruction& instruction,
   }
 }
 
+bool IsLikeAUsers(std::optional<Profile> profile) {
+  return profile == kOrdinary || profile == kBenign;
+}
+
+Arguments InsideRanges(Arguments arguments, const ValueRanges& ranges,
+                       bool favour_ends, Random& random) {
+  if (ranges.empty()) return arguments;
+  std::vector<Literal> leaves = LeavesOf(arguments);
+  for (const auto& [leaf, range] : ranges) {
+    if (leaf < std::ssize(leaves))
+      Confine(leaves[leaf], range, favour_ends, random);
+  }
+  return WithLeaves(arguments, leaves);
+}
+
 template <typename T>
 void Deduplicate(std::vector<T>& values, T fallback) {
   if (values.empty()) values.push_back(fallback);
@@ -70,8 +88,9 @@ void Deduplicate(std::vector<T>& values, T fallback) {
 
 }  // namespace
 
-InputSource::InputSource(absl::Span<const Module* const> modules, uint64_t seed)
-    : seed_(seed) {
+InputSource::InputSource(absl::Span<const Module* const> modules, uint64_t seed,
+                         ValueRanges ranges)
+    : ranges_(std::move(ranges)), seed_(seed) {
   for (const Instruction* parameter : modules[0]->entry()->Parameters())
     parameters_.push_back(parameter->shape());
   for (const Module* module : modules) {
@@ -85,11 +104,18 @@ InputSource::InputSource(absl::Span<const Module* const> modules, uint64_t seed)
   Deduplicate<int64_t>(landmarks_.sizes, 8);
 }
 
+std::optional<Profile> InputSource::ProfileOf(int64_t index) const {
+  if (index == 0) return kOrdinary;
+  return kRound[(MixSeed(seed_, 0) % std::size(kRound) + index) %
+                std::size(kRound)];
+}
+
+bool InputSource::IsTypical(int64_t index) const {
+  return IsLikeAUsers(ProfileOf(index));
+}
+
 Arguments InputSource::Draw(int64_t index) const {
-  if (index == 0) return Draw(kOrdinary, 0);
-  return DrawArguments(kRound[(MixSeed(seed_, 0) % std::size(kRound) + index) %
-                              std::size(kRound)],
-                       index);
+  return DrawArguments(ProfileOf(index), index);
 }
 
 Arguments InputSource::Draw(Profile profile, int64_t index) const {
@@ -117,11 +143,28 @@ Arguments InputSource::DrawArguments(std::optional<Profile> profile,
   Arguments arguments;
   arguments.reserve(parameters_.size());
   for (const Shape& shape : parameters_) arguments.push_back(draw(draw, shape));
-  return arguments;
+  const bool is_typical = IsLikeAUsers(profile);
+  if (is_typical) arguments = MadeOrdinary(std::move(arguments));
+  return InsideRanges(std::move(arguments), ranges_, !is_typical, random);
 }
 
-Arguments OrdinaryArguments(const Module& module, uint64_t seed) {
-  return InputSource({&module}, seed).Draw(0);
+Arguments InputSource::Confined(const Arguments& arguments) const {
+  Random random(seed_);
+  return InsideRanges(arguments, ranges_, /*favour_ends=*/true, random);
+}
+
+Arguments OrdinaryArguments(const Module& module, uint64_t seed,
+                            const ValueRanges& ranges) {
+  return InputSource({&module}, seed, ranges).Draw(0);
+}
+
+bool InRanges(const Arguments& arguments, const ValueRanges& ranges) {
+  if (ranges.empty()) return true;
+  const std::vector<Literal> leaves = LeavesOf(arguments);
+  return std::ranges::all_of(ranges, [&](const auto& entry) {
+    return entry.first >= std::ssize(leaves) ||
+           IsInRange(leaves[entry.first], entry.second);
+  });
 }
 
 absl::Status CheckArgumentsFit(const Module& module,

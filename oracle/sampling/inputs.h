@@ -3,6 +3,7 @@
 #define HLOCHECK_ORACLE_SAMPLING_INPUTS_H_
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -29,12 +30,18 @@ enum class Profile : uint8_t {
 class InputSource {
  public:
   // The first module must pass CheckArgumentsFit.
-  InputSource(absl::Span<const Module* const> modules, uint64_t seed);
+  InputSource(absl::Span<const Module* const> modules, uint64_t seed,
+              ValueRanges ranges = {});
 
   // Input 0 is ordinary. The rest go round the profiles and mixes of them, from
   // a place that the seed picks, so that even a few inputs are varied.
   Arguments Draw(int64_t index) const;
   Arguments Draw(Profile profile, int64_t index) const;
+
+  // Whether that input is like a user's: ordinary or benign.
+  bool IsTypical(int64_t index) const;
+  // With what is outside the ranges moved into them.
+  Arguments Confined(const Arguments& arguments) const;
 
   // What the modules hold that an input may be compared with or index into.
   struct Landmarks {
@@ -44,16 +51,21 @@ class InputSource {
   };
 
  private:
+  std::optional<Profile> ProfileOf(int64_t index) const;
   // With no profile, each array draws its own.
   Arguments DrawArguments(std::optional<Profile> profile, int64_t index) const;
 
   std::vector<Shape> parameters_;
   Landmarks landmarks_;
+  ValueRanges ranges_;
   uint64_t seed_;
 };
 
 // Ordinary values for each parameter.
-Arguments OrdinaryArguments(const Module& module, uint64_t seed);
+Arguments OrdinaryArguments(const Module& module, uint64_t seed,
+                            const ValueRanges& ranges = {});
+
+bool InRanges(const Arguments& arguments, const ValueRanges& ranges);
 
 // An error unless the entry's parameters have sizes, and fit in the limit.
 absl::Status CheckArgumentsFit(const Module& module,

@@ -16,6 +16,10 @@ using Landmarks = InputSource::Landmarks;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
+// A large array repeats after this many elements. It is a prime, so that no
+// likely mistake in an index is a multiple of it.
+constexpr int64_t kPeriod = 131071;
+
 double Sign(Random& random) { return random.OneIn(2) ? -1 : 1; }
 
 // Bell-shaped about 0, with a deviation of 1, and with no call to libm.
@@ -217,7 +221,8 @@ Literal DrawArray(const Shape& shape, Profile profile,
   const ElementType type = shape.type();
   const Drawer drawer(type, landmarks, Random(theme));
   Literal array = Literal::Uninitialized(shape);
-  for (int64_t i = 0; i < array.size(); ++i) {
+  const int64_t drawn = std::min(array.size(), kPeriod);
+  for (int64_t i = 0; i < drawn; ++i) {
     Random again(theme + 1);
     Random& source = profile == kUniform ? again : random;
     if (type == ElementType::kPred) {
@@ -231,6 +236,11 @@ Literal DrawArray(const Shape& shape, Profile profile,
           {real,
            IsComplex(type) ? drawer.Fitted(drawer.Float(profile, source)) : 0});
     }
+  }
+  const auto width = static_cast<int64_t>(CarrierSize(type));
+  for (int64_t i = drawn; i < array.size(); i += drawn) {
+    std::copy_n(array.raw(), std::min(drawn, array.size() - i) * width,
+                array.mutable_raw() + i * width);
   }
   if (profile == kBenign) MakeBenign(array, random);
   return array;

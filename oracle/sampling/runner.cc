@@ -1,44 +1,57 @@
 #include "oracle/sampling/runner.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace hlocheck {
 namespace {
 
-constexpr int64_t kFewTrips = 256;
+constexpr int64_t kFewestTrips = 2048;
 constexpr int64_t kTripFactor = 8;
 
-bool HasLoop(const Module& module) {
-  return std::ranges::any_of(
-      module.computations(), [](const Computation* computation) {
-        return std::ranges::count(computation->instructions(), Opcode::kWhile,
-                                  &Instruction::opcode) +
-                   std::ranges::count(computation->instructions(),
-                                      Opcode::kScan, &Instruction::opcode) >
-               0;
-      });
+InterpreterOptions WithFewTrips(InterpreterOptions options) {
+  options.limits.max_loop_trips =
+      std::min(options.limits.max_loop_trips, kFewestTrips);
+  return options;
 }
 
 }  // namespace
 
-Runner::Runner(const Module& module, const InterpreterOptions& options,
-               const Arguments& ordinary)
-    : subject_(module), options_(options), interpreter_(options) {
-  if (!HasLoop(module)) return;
-  const int64_t most = options.limits.max_loop_trips;
-  int64_t& trips = options_.limits.max_loop_trips;
-  const auto raised = [&](int64_t count) {
-    return count > most / kTripFactor ? most : count * kTripFactor;
-  };
-  for (trips = std::min(kFewTrips, most);; trips = raised(trips)) {
-    is_endless_ = absl::IsResourceExhausted(
-        Evaluate(module, ordinary, options_).status());
-    if (!is_endless_ || trips == most) break;
+Runner::Runner(const Module& module, const InterpreterOptions& options)
+    : subject_(module),
+      most_trips_(options.limits.max_loop_trips),
+      options_(WithFewTrips(options)),
+      interpreter_(options_) {}
+
+absl::StatusOr<Literal> Runner::Run(const Arguments& arguments,
+                                    const Observer& observer) {
+  return RunOn(interpreter_, arguments, observer);
+}
+
+absl::StatusOr<Literal> Runner::RunWithin(const EvaluationLimits& limits,
+                                          const Arguments& arguments) {
+  if (!subject_.has_loop()) return Run(arguments);
+  InterpreterOptions options = options_;
+  options.limits = limits;
+  Interpreter interpreter(options);
+  absl::StatusOr<Literal> result = RunOn(interpreter, arguments, nullptr);
+  if (result.ok() && trips_ * kTripFactor > usual_trips()) {
+    options_.limits.max_loop_trips =
+        std::min(trips_ * kTripFactor, most_trips_);
+    interpreter_ = Interpreter(options_);
   }
-  // Where even the limit was too few, it would be for most other inputs too.
-  trips = raised(is_endless_ ? kFewTrips : trips);
-  interpreter_ = Interpreter(options_);
+  return result;
+}
+
+absl::StatusOr<Literal> Runner::RunOn(Interpreter& interpreter,
+                                      const Arguments& arguments,
+                                      const Observer& observer) {
+  const double start = interpreter.work();
+  absl::StatusOr<Literal> result =
+      interpreter.Run(*module().entry(), arguments, observer);
+  trips_ = interpreter.trips();
+  last_work_ = interpreter.work() - start;
+  work_ += last_work_;
+  return result;
 }
 
 }  // namespace hlocheck

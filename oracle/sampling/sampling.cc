@@ -1,73 +1,118 @@
 #include "oracle/sampling/sampling.h"
 
 #include <algorithm>
+#include <optional>
 #include <string>
-#include <thread>
 #include <utility>
 #include <vector>
 
-#include "hlo/builder/builder.h"
 #include "interpreter/work.h"
 #include "oracle/sampling/evidence.h"
 #include "oracle/sampling/inputs.h"
-#include "oracle/sampling/runner.h"
-#include "oracle/sampling/search/input_search.h"
+#include "oracle/sampling/result_change.h"
+#include "oracle/sampling/sampler.h"
+#include "oracle/sampling/search/search.h"
 
 namespace hlocheck {
 namespace {
 
-// In the units of EstimateWork.
-constexpr double kInputBudget = 2e7;
-constexpr double kHugeEffort = 2e8;
-
-constexpr int kFewestInputs = 3;
+// Unless the user says how many, inputs are drawn until evaluating one side has
+// taken this much work, within these counts.
+constexpr double kInputWork = 2e7;
 constexpr int kFewInputs = 12;
 constexpr int kMostInputs = 216;
+// A module that takes more work than this gets only the fewest.
+constexpr double kHugeWork = 2e8;
+constexpr int kFewestInputs = 3;
 
-int DefaultInputCount(double effort) {
-  if (effort > kHugeEffort) return kFewestInputs;
+// How many more typical inputs may be tried before giving up.
+constexpr int kMostExtraInputs = 16;
+// Inputs that ran out of trips are tried again, this many with this many.
+constexpr size_t kMostLongInputs = 4;
+constexpr int64_t kLongTrips = 1 << 17;
+
+int DefaultInputCount(double work) {
+  if (work > kHugeWork) return kFewestInputs;
   return static_cast<int>(
-      std::clamp<double>(kInputBudget / effort, kFewInputs, kMostInputs));
+      std::clamp<double>(kInputWork / work, kFewInputs, kMostInputs));
+}
+
+// A fault may show only after many trips, as when a counter is narrowed.
+void TryLongInputs(Sampler& sampler, const InputSource& source,
+                   const std::vector<int>& indices) {
+  for (const int index : indices) {
+    if (!sampler.CanGoOn(kUsualShare)) return;
+    sampler.TryPatiently(source.Draw(index), InputKind::kOther, kLongTrips);
+    if (sampler.ran_out_of_trips()) return;
+  }
+}
+
+// Returns whether every input was tried.
+bool TryGenerated(Sampler& sampler) {
+  const OracleOptions& options = sampler.options();
+  const Module& before = sampler.before().module();
+  const InputSource source({&before}, options.seed, options.ranges);
+  sampler.TryPatiently(source.Draw(0), InputKind::kTypical,
+                       options.interpreter.limits.max_loop_trips);
+  if (before.entry()->Parameters().empty()) return true;
+
+  const bool is_endless = sampler.ran_out_of_trips();
+  const double work =
+      std::max(EstimateWork(before), sampler.before().last_work());
+  const int count = options.inputs.value_or(
+      is_endless ? kFewInputs : DefaultInputCount(work));
+  std::vector<int> long_inputs;
+  for (int i = 1; i < count && !sampler.evidence().has_miscompile(); ++i) {
+    const bool is_owed = options.inputs || i < kFewestInputs;
+    if (!sampler.CanGoOn(is_owed ? 1 : kUsualShare)) {
+      if (i < kFewestInputs) {
+        sampler.evidence().AddDoubt(
+            "a limit was reached",
+            "trying enough inputs takes more work than a step may use");
+      }
+      break;
+    }
+    sampler.Try(source.Draw(i),
+                source.IsTypical(i) ? InputKind::kTypical : InputKind::kOther);
+    if (sampler.ran_out_of_trips() && long_inputs.size() < kMostLongInputs)
+      long_inputs.push_back(i);
+  }
+
+  if (options.search && sampler.evidence().has_results() && sampler.CanGoOn()) {
+    if (Enumerate(sampler, source)) return true;
+    SearchCorners(sampler, work);
+    if (!is_endless) TryLongInputs(sampler, source, long_inputs);
+  }
+  for (int i = 0; i < kMostExtraInputs && sampler.CanGoOn() &&
+                  sampler.evidence().wants_typical_inputs();
+       ++i) {
+    sampler.Try(source.Draw(i % 2 == 0 ? Profile::kBenign : Profile::kOrdinary,
+                            count + i),
+                InputKind::kTypical);
+  }
+  return false;
 }
 
 }  // namespace
 
-Judgement JudgeBySampling(const Module& before_module,
-                          const Module& after_module,
+Judgement JudgeBySampling(const Module& before, const Module& after,
                           const OracleOptions& options) {
   if (const absl::Status fits =
-          CheckArgumentsFit(before_module, options.interpreter.limits);
+          CheckArgumentsFit(before, options.interpreter.limits);
       !fits.ok()) {
     return {.verdict = Verdict::kInconclusive,
             .reason = std::string(fits.message()),
-            .cause = "the parameters are too large"};
+            .cause = "the parameters are too large",
+            .on_ordinary_inputs = Verdict::kInconclusive};
   }
-  int count = options.inputs ? *options.inputs
-                             : DefaultInputCount(EstimateWork(before_module));
-  const InputSource source({&before_module}, options.seed);
-  const Arguments ordinary =
-      count == 0 && !options.given.empty() ? options.given[0] : source.Draw(0);
-  if (ordinary.empty()) count = std::min(count, 1);
-  Runner before(before_module, options.interpreter, ordinary);
-  Runner after(after_module, options.interpreter, ordinary);
-  if (before.is_endless() && !options.inputs)
-    count = std::min(count, kFewInputs);
-
-  const Ladder ladder(before.subject(), after.subject());
-  Evidence evidence;
-  for (const Arguments& given : options.given) {
-    if (!evidence.has_miscompile())
-      evidence.Add(ladder.Try(given, options.interpreter), true);
-  }
-  const InputSearch search{before,   after,        ladder,
-                           ordinary, options.seed, evidence};
-  for (int i = 0; i < count && search.Try(source.Draw(i));) ++i;
-  bool exhaustive = ordinary.empty();
-  if (options.search && options.inputs != 0 && !exhaustive &&
-      evidence.has_results() && !evidence.has_miscompile())
-    exhaustive = search.Run();
-
-  Judgement judgement = std::move(evidence).Conclude();
+  Sampler sampler(before, after, options);
+  sampler.TryGiven();
+  const bool only_given = options.inputs == 0;
+  const bool exhaustive = only_given || sampler.evidence().has_miscompile()
+                              ? before.entry()->Parameters().empty()
+                              : TryGenerated(sampler);
+  Judgement judgement =
+      std::move(sampler.evidence()).Conclude(exhaustive || only_given);
   judgement.exhaustive =
       exhaustive && judgement.verdict < Verdict::kInconclusive;
   return judgement;
@@ -81,14 +126,19 @@ Judgement JudgeObservedResult(const Module& module, const Arguments& arguments,
             .reason = "the result has another shape than the module's",
             .guarantee = Verdict::kInvalid};
   }
-  Module constant;
-  Builder builder(constant.AddComputation("main"));
-  for (const Instruction* parameter : module.entry()->Parameters())
-    builder.Parameter(parameter->attributes().index, parameter->shape());
-  builder.Constant(result);
-  return JudgeBySampling(
-      module, constant,
-      {.inputs = 0, .given = {arguments}, .interpreter = options.interpreter});
+  const absl::StatusOr<Literal> expected =
+      Evaluate(module, arguments, options.interpreter);
+  const Subject subject(module);
+  Evidence evidence(subject.has_loop());
+  if (expected.ok()) {
+    if (std::optional<ResultChange> change =
+            DescribeChange(0, *expected, result))
+      evidence.AddChange(*std::move(change));
+  }
+  evidence.Add(CompareWithObserved(subject, arguments, expected, result,
+                                   options.interpreter),
+               InputKind::kGiven, expected);
+  return std::move(evidence).Conclude(/*exhaustive=*/true);
 }
 
 }  // namespace hlocheck

@@ -40,7 +40,7 @@ cc_test(
         "//hlo/text:printer",
         "//oracle/enclosure:encloser",
         "//oracle/sampling:inputs",
-        "//oracle/sampling/ladder:wide",
+        "//oracle/sampling/compare:wide",
         "@googletest//:gtest_main",
     ],
 )
@@ -54,5 +54,31 @@ cc_binary(
         "//hlo/text:load",
         "//oracle",
         "@google_benchmark//:benchmark_main",
+    ],
+)
+
+cc_test(
+    name = "mutation_test",
+    srcs = [
+        "mutation.cc",
+        "mutation.h",
+        "mutation_test.cc",
+    ],
+    data = ["//corpus"] + glob(["iterative/*"]),
+    deps = [
+        "//base:random",
+        "//hlo:module",
+        "//hlo/numpy",
+        "//hlo/text:load",
+        "//hlo/verifier",
+        "//interpreter",
+        "//oracle",
+        "//oracle:judgement",
+        "//oracle/enclosure",
+        "//oracle/sampling",
+        "//oracle/sampling:inputs",
+        "//oracle/sampling/compare:wide",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest_main",
     ],
 )

@@ -11,8 +11,8 @@
 #include "hlo/testing/parse.h"
 #include "hlo/text/printer.h"
 #include "oracle/enclosure/encloser.h"
+#include "oracle/sampling/compare/wide.h"
 #include "oracle/sampling/inputs.h"
-#include "oracle/sampling/ladder/wide.h"
 
 namespace hlocheck {
 namespace {

@@ -3,29 +3,46 @@
 #define HLOCHECK_ORACLE_SAMPLING_SEARCH_SEARCH_H_
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
-#include "absl/types/span.h"
+#include "absl/functional/function_ref.h"
 #include "hlo/module.h"
-#include "interpreter/interpreter.h"
 #include "oracle/judgement.h"
+#include "oracle/sampling/inputs.h"
+#include "oracle/sampling/sampler.h"
 
 namespace hlocheck {
 
-// Variants of `start` on which the two sides of `comparison`, which is in
-// `module`, are equal or next to it. Each sets one array throughout. At most
-// `max_arrays` arrays are tried, from a place that `seed` picks.
-std::vector<Arguments> SteerToBoundary(const Module& module,
-                                       const Instruction& comparison,
-                                       const Arguments& start,
-                                       int64_t max_arrays, uint64_t seed,
-                                       Interpreter& interpreter);
+// The share of a step's work after which no optional input is tried.
+inline constexpr double kUsualShare = 1.0 / 16;
 
-// How many inputs are shaped like `example`, if they are few enough to try.
-std::optional<int64_t> CountAllInputs(const Arguments& example);
-// The one with this number.
-Arguments NthInput(const Arguments& example, int64_t number);
+// Tries every input if there are few, and returns whether all were judged.
+bool Enumerate(Sampler& sampler, const InputSource& source);
+
+// Tries spikes, the constants of both modules, and the boundaries of their
+// comparisons. `work` is that of one evaluation.
+void SearchCorners(Sampler& sampler, double work);
+
+// An input that is ordinary, but for one or two neighbouring places along every
+// dimension of some size, which dwarf the rest.
+struct Spike {
+  int64_t size;
+  int64_t position;
+  int64_t width;
+  double sign;
+};
+// At the ends of long dimensions and where either module cuts them. The
+// likeliest to show a difference come first.
+std::vector<Spike> ListSpikes(const Module& before, const Module& after);
+Arguments WithSpike(const Arguments& ordinary, const Spike& spike);
+
+// Visits variants of `start` on which the two sides of `comparison`, which is
+// in the runner's module, are equal or next to it. Each sets one array
+// throughout. At most `max_arrays` arrays are tried, from a place that `seed`
+// picks.
+void SteerToBoundary(Runner& runner, const Instruction& comparison,
+                     const Arguments& start, int64_t max_arrays, uint64_t seed,
+                     absl::FunctionRef<void(const Arguments&)> visit);
 
 }  // namespace hlocheck
 

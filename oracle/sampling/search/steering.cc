@@ -18,14 +18,13 @@ constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 // value.
 class Gap {
  public:
-  Gap(const Module& module, const Instruction& comparison,
-      const Arguments& start, int64_t array, Interpreter& interpreter)
-      : module_(module),
+  Gap(Runner& runner, const Instruction& comparison, const Arguments& start,
+      int64_t array)
+      : runner_(runner),
         comparison_(comparison),
         start_(start),
         leaves_(LeavesOf(start)),
-        array_(array),
-        interpreter_(interpreter) {}
+        array_(array) {}
 
   ElementType type() const { return leaves_[array_].type(); }
   // The nearest value that the array can hold.
@@ -49,17 +48,16 @@ class Gap {
           sides[side] = value.GetDouble(0);
       }
     };
-    interpreter_.Run(*module_.entry(), With(x), observer).IgnoreError();
+    runner_.Run(With(x), observer).IgnoreError();
     return sides[0].value_or(kNan) - sides[1].value_or(kNan);
   }
 
  private:
-  const Module& module_;
+  Runner& runner_;
   const Instruction& comparison_;
   const Arguments& start_;
   std::vector<Literal> leaves_;
   int64_t array_;
-  Interpreter& interpreter_;
 };
 
 // Nothing if the gap does not depend on the array.
@@ -84,12 +82,10 @@ std::optional<double> FindRoot(Gap& gap) {
 
 }  // namespace
 
-std::vector<Arguments> SteerToBoundary(const Module& module,
-                                       const Instruction& comparison,
-                                       const Arguments& start,
-                                       int64_t max_arrays, uint64_t seed,
-                                       Interpreter& interpreter) {
-  if (comparison.shape().element_count() == 0) return {};
+void SteerToBoundary(Runner& runner, const Instruction& comparison,
+                     const Arguments& start, int64_t max_arrays, uint64_t seed,
+                     absl::FunctionRef<void(const Arguments&)> visit) {
+  if (comparison.shape().element_count() == 0) return;
   const std::vector<Literal> leaves = LeavesOf(start);
   std::vector<int64_t> arrays;
   for (int64_t k = 0; k < std::ssize(leaves); ++k) {
@@ -99,18 +95,16 @@ std::vector<Arguments> SteerToBoundary(const Module& module,
   Random(seed).Shuffle(arrays);
   arrays.resize(std::min(max_arrays, std::ssize(arrays)));
 
-  std::vector<Arguments> inputs;
   for (const int64_t array : arrays) {
-    Gap gap(module, comparison, start, array, interpreter);
+    Gap gap(runner, comparison, start, array);
     const std::optional<double> root = FindRoot(gap);
     if (!root || !std::isfinite(*root)) continue;
     for (const int steps : {0, -1, 1}) {
-      inputs.push_back(gap.With(IsInteger(gap.type())
-                                    ? *root + steps
-                                    : Neighbour(gap.type(), *root, steps)));
+      visit(gap.With(IsInteger(gap.type())
+                         ? *root + steps
+                         : Neighbour(gap.type(), *root, steps)));
     }
   }
-  return inputs;
 }
 
 }  // namespace hlocheck

@@ -1,9 +1,11 @@
-#include "oracle/sampling/ladder/wide.h"
+#include "oracle/sampling/compare/wide.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "oracle/enclosure/relaxations.h"
+#include "oracle/sampling/compare/constant_flow.h"
 
 namespace hlocheck {
 namespace {
@@ -19,14 +21,6 @@ Shape WideShape(const Shape& shape) {
   for (const Shape& element : shape.elements())
     elements.push_back(WideShape(element));
   return Shape::Tuple(std::move(elements));
-}
-
-bool WorksOnBits(const Instruction& instruction) {
-  const Opcode opcode = instruction.opcode();
-  return opcode == kBitcastConvert || opcode == kStochasticConvert ||
-         opcode == kRngBitGenerator || opcode == kReducePrecision ||
-         (opcode == kBitcast &&
-          instruction.type() != instruction.operand(0)->type());
 }
 
 // Converts each leaf of `value` to its type in `shape`.
@@ -45,7 +39,7 @@ Instruction* ConvertTo(const Shape& shape, Instruction* value,
 }
 
 void WidenComputation(const Computation& original, Computation& computation,
-                      WideModule& wide) {
+                      const ConstantFlow& flow, WideModule& wide) {
   computation.Rewrite([&](Instruction& instruction) -> Instruction* {
     const Instruction& narrow = *original.instructions()[instruction.id()];
     if (WorksOnBits(narrow)) {
@@ -63,7 +57,17 @@ void WidenComputation(const Computation& original, Computation& computation,
     instruction.set_shape(WideShape(narrow.shape()));
     const std::optional<Literal>& literal = narrow.attributes().literal;
     if (literal) instruction.set_attributes({.literal = Widen(*literal)});
-    if (literal || MayRound(narrow)) wide.narrow_types[&instruction] = *type;
+    if (literal || MayRound(narrow)) {
+      // An init is a constant too, but nothing is merged with an identity.
+      const bool meets_constant =
+          narrow.callees().empty()
+              ? std::ranges::any_of(narrow.operands(),
+                                    [&](const Instruction* operand) {
+                                      return flow.MayBeConstant(*operand);
+                                    })
+              : flow.MayBeConstant(narrow);
+      wide.roundings[&instruction] = {*type, meets_constant};
+    }
     wide.has_power |= narrow.opcode() == kPower;
     return nullptr;
   });
@@ -71,12 +75,21 @@ void WidenComputation(const Computation& original, Computation& computation,
 
 }  // namespace
 
+bool WorksOnBits(const Instruction& instruction) {
+  const Opcode opcode = instruction.opcode();
+  return opcode == kBitcastConvert || opcode == kStochasticConvert ||
+         opcode == kRngBitGenerator || opcode == kReducePrecision ||
+         (opcode == kBitcast &&
+          instruction.type() != instruction.operand(0)->type());
+}
+
 WideModule Widen(const Module& module) {
+  const ConstantFlow flow(module);
   WideModule wide{.module = module.Clone()};
   wide.module->header.entry_layout.reset();
   for (const Computation* original : module.computations()) {
     WidenComputation(*original, *wide.module->computations()[original->id()],
-                     wide);
+                     flow, wide);
   }
   return wide;
 }

@@ -1,12 +1,13 @@
 // Encloses both sides. If they are equal over the reals, both balls hold that
 // real number; so balls that are apart are a certain difference.
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/status_macros.h"
 #include "hlo/number_format.h"
 #include "oracle/enclosure/encloser.h"
-#include "oracle/sampling/ladder/steps.h"
+#include "oracle/sampling/compare/steps.h"
 
 namespace hlocheck {
 namespace {
@@ -18,22 +19,14 @@ constexpr double kTightFraction = 1.0 / 32;
 
 }  // namespace
 
-OutputElements Bounds::TakeOverlapping(OutputElements& elements) const {
-  OutputElements overlapping;
-  OutputElements apart;
-  for (OutputElement element : elements) {
-    element.allowed = std::max(element.allowed,
-                               before[element.output].radius(element.offset));
-    (Overlap(before[element.output], after[element.output], element.offset)
-         ? overlapping
-         : apart)
-        .push_back(element);
-  }
-  elements = std::move(apart);
-  return overlapping;
+ElementSet Bounds::TakeOverlapping(ElementSet& elements) const {
+  return elements.TakeIf([&](OutputElement element) {
+    return Overlap(before[element.output], after[element.output],
+                   element.offset);
+  });
 }
 
-bool Bounds::AreTight(const OutputElement& element) const {
+bool Bounds::AreTight(OutputElement element) const {
   const Literal& value = before[element.output].center();
   if (!IsInexact(value.type()) || !IsFiniteAt(value, element.offset))
     return false;
@@ -47,27 +40,35 @@ bool Bounds::AreTight(const OutputElement& element) const {
 absl::StatusOr<std::vector<Enclosure>> EncloseSide(const Sample& sample,
                                                    const Side& side,
                                                    Relaxations relaxations) {
-  const Subject& other =
-      (&side == &sample.before ? sample.after : sample.before).subject;
+  if (side.subject == nullptr)
+    return std::vector<Enclosure>(side.outputs.begin(), side.outputs.end());
+  const Subject* other = sample.Other(side).subject;
+  const bool is_before = &side == &sample.before;
   relaxations.folded = [&](double value) {
-    return !other.arithmetic().HasConstant(value);
+    // An infinity of `before` is there on purpose.
+    if (is_before && std::isinf(value)) return false;
+    return other == nullptr || !other->arithmetic().HasConstant(value);
   };
-  if (relaxations.rounds) {
+  if (relaxations.rounds && sample.sharing != nullptr) {
     relaxations.sees_centers = [&](const Instruction& instruction) {
-      return sample.sharing.DecidesOnSharedValues(instruction);
+      return sample.sharing->DecidesOnSharedValues(instruction);
     };
   }
   // (x + 1e8) + 1 may become x + 1e8, and at x = -1e8 both are exact. That
   // takes constants far apart in size, and leaves fewer additions.
-  const Arithmetic& original = sample.before.subject.arithmetic();
-  if (side.subject.arithmetic().additions >= original.additions) {
+  const Arithmetic& original = sample.before.subject->arithmetic();
+  const bool keeps_additions =
+      other != nullptr &&
+      sample.after.subject->arithmetic().additions >= original.additions;
+  if (is_before || keeps_additions) {
     relaxations.trusts_exact_results = [&](ElementType type) {
-      return original.constant_span * original.constant_span *
-                 FormatOf(type).epsilon <=
-             1;
+      const double span = original.addend_span;
+      return span * span * FormatOf(type).epsilon <= 1 ||
+             (keeps_additions && original.additions < 2);
     };
   }
-  return Enclose(side.subject.module(), sample.arguments, relaxations,
+  RETURN_IF_ERROR(sample.Spend(kEnclosureCost));
+  return Enclose(side.subject->module(), sample.arguments, relaxations,
                  sample.options);
 }
 

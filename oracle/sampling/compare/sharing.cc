@@ -1,4 +1,4 @@
-#include "oracle/sampling/ladder/sharing.h"
+#include "oracle/sampling/compare/sharing.h"
 
 #include <algorithm>
 #include <array>

@@ -2,14 +2,14 @@
 // ball holds that. So this step takes after's narrow roundings as written, for
 // the elements that `before` computes without any so narrow.
 #include <algorithm>
-#include <iterator>
 #include <set>
+#include <utility>
 
 #include "absl/container/flat_hash_set.h"
 #include "base/status_macros.h"
 #include "hlo/number_format.h"
 #include "oracle/enclosure/encloser.h"
-#include "oracle/sampling/ladder/steps.h"
+#include "oracle/sampling/compare/steps.h"
 
 namespace hlocheck {
 namespace {
@@ -95,66 +95,84 @@ absl::flat_hash_set<const Instruction*> FinalConverts(
   return converts;
 }
 
-absl::StatusOr<OutputElements> LostThrough(int bits, const Sample& sample,
-                                           const Bounds& rounding,
-                                           OutputElements elements) {
+absl::StatusOr<ElementSet> LostThrough(int bits, const Sample& sample,
+                                       const std::vector<Enclosure>& before,
+                                       ElementSet elements) {
+  const Module& module = sample.before.subject->module();
   const absl::flat_hash_set<const Instruction*> final_converts =
-      FinalConverts(*sample.before.subject.module().entry());
+      FinalConverts(*module.entry());
   const auto is_narrow = [&](const Instruction& instruction) {
     return Precision(instruction) <= bits &&
            !final_converts.contains(&instruction);
   };
-  ASSIGN_OR_RETURN(const std::vector<Enclosure> narrow,
-                   Enclose(sample.before.subject.module(), sample.arguments,
-                           {.rounds = is_narrow}, sample.options));
-  std::erase_if(elements, [&](const OutputElement& element) {
-    return narrow[element.output].radius(element.offset) > 0;
-  });
+  {
+    RETURN_IF_ERROR(sample.Spend(kEnclosureCost));
+    ASSIGN_OR_RETURN(const std::vector<Enclosure> narrow,
+                     Enclose(module, sample.arguments, {.rounds = is_narrow},
+                             sample.options));
+    elements.TakeIf(
+        [&](OutputElement element) { return RadiusAt(narrow, element) > 0; });
+  }
   if (elements.empty()) return elements;
 
-  Bounds literal{.before = rounding.before};
+  Bounds literal{.before = before};
   ASSIGN_OR_RETURN(literal.after,
                    EncloseSide(sample, sample.after,
                                {.rounds = [&](const Instruction& instruction) {
                                  return Precision(instruction) > bits;
                                }}));
-  OutputElements overlapping = literal.TakeOverlapping(elements);
+  ElementSet overlapping = literal.TakeOverlapping(elements);
   if (!elements.empty()) return elements;
-  std::erase_if(overlapping, [&](const OutputElement& element) {
-    return literal.AreTight(element);
-  });
-  ASSIGN_OR_RETURN(const Noise noise, MeasureNoise(sample, overlapping, bits));
-  return noise.beyond;
+  overlapping.TakeIf(
+      [&](OutputElement element) { return literal.AreTight(element); });
+  literal = {};
+  ASSIGN_OR_RETURN(Noise noise,
+                   MeasureNoise(sample, std::move(overlapping), bits));
+  return std::move(noise.beyond);
 }
 
 }  // namespace
 
-absl::StatusOr<OutputElements> LostPrecision(const Sample& sample,
-                                             const Bounds& rounding,
-                                             const OutputElements& elements) {
-  if (elements.empty()) return elements;
+bool MayLosePrecision(const Sample& sample) {
+  if (sample.after.subject == nullptr) return false;
+  const Module& after = sample.after.subject->module();
+  const std::set<int> precisions = RoundedPrecisions(after);
+  if (precisions.empty()) return false;
   const std::vector<int> widest =
-      WidestPrecisions(sample.before.subject.module());
-  const bool has_detour =
-      ConvertsIntegersToFloats(sample.after.subject.module());
-  for (const int bits : RoundedPrecisions(sample.after.subject.module())) {
-    OutputElements at_risk;
-    std::ranges::copy_if(
-        elements, std::back_inserter(at_risk),
-        [&](const OutputElement& element) {
+      WidestPrecisions(sample.before.subject->module());
+  for (size_t k = 0; k < widest.size(); ++k) {
+    if (widest[k] < 0 || *precisions.begin() < widest[k] ||
+        (IsInteger(sample.before.outputs[k].type()) &&
+         ConvertsIntegersToFloats(after)))
+      return true;
+  }
+  return false;
+}
+
+absl::StatusOr<ElementSet> LostPrecision(const Sample& sample,
+                                         const ElementSet& elements) {
+  if (elements.empty() || !MayLosePrecision(sample)) return ElementSet();
+  const std::vector<int> widest =
+      WidestPrecisions(sample.before.subject->module());
+  const Module& after = sample.after.subject->module();
+  const bool has_detour = ConvertsIntegersToFloats(after);
+  ASSIGN_OR_RETURN(const std::vector<Enclosure> before,
+                   EncloseSide(sample, sample.before, {.rounds = EveryOp}));
+  for (const int bits : RoundedPrecisions(after)) {
+    ElementSet at_risk =
+        ElementSet(elements).TakeIf([&](OutputElement element) {
           // To an exact integer that takes a detour through floats, any is
           // narrower.
-          const Enclosure& output = rounding.before[element.output];
           return bits < widest[element.output] || widest[element.output] < 0 ||
-                 (has_detour && IsInteger(output.center().type()) &&
-                  output.radius(element.offset) == 0);
+                 (has_detour && RadiusAt(before, element) == 0 &&
+                  IsInteger(sample.before.outputs[element.output].type()));
         });
     if (at_risk.empty()) break;
-    ASSIGN_OR_RETURN(OutputElements lost,
-                     LostThrough(bits, sample, rounding, std::move(at_risk)));
+    ASSIGN_OR_RETURN(ElementSet lost,
+                     LostThrough(bits, sample, before, std::move(at_risk)));
     if (!lost.empty()) return lost;
   }
-  return OutputElements();
+  return ElementSet();
 }
 
 }  // namespace hlocheck

@@ -1,6 +1,6 @@
 // What two modules' entry computations compute by the very same instructions.
-#ifndef HLOCHECK_ORACLE_SAMPLING_LADDER_SHARING_H_
-#define HLOCHECK_ORACLE_SAMPLING_LADDER_SHARING_H_
+#ifndef HLOCHECK_ORACLE_SAMPLING_COMPARE_SHARING_H_
+#define HLOCHECK_ORACLE_SAMPLING_COMPARE_SHARING_H_
 
 #include "absl/container/flat_hash_set.h"
 #include "hlo/module.h"
@@ -30,4 +30,4 @@ class Sharing {
 
 }  // namespace hlocheck
 
-#endif  // HLOCHECK_ORACLE_SAMPLING_LADDER_SHARING_H_
+#endif  // HLOCHECK_ORACLE_SAMPLING_COMPARE_SHARING_H_

@@ -6,10 +6,28 @@ package(default_visibility = [
 ])
 
 cc_library(
+    name = "constant_flow",
+    srcs = ["constant_flow.cc"],
+    hdrs = ["constant_flow.h"],
+    deps = [
+        "//hlo:module",
+        "@abseil-cpp//absl/container:flat_hash_set",
+    ],
+)
+
+cc_library(
+    name = "element_set",
+    srcs = ["element_set.cc"],
+    hdrs = ["element_set.h"],
+    deps = ["@abseil-cpp//absl/log"],
+)
+
+cc_library(
     name = "wide",
     srcs = ["wide.cc"],
     hdrs = ["wide.h"],
     deps = [
+        ":constant_flow",
         "//hlo:literal",
         "//hlo:module",
         "//oracle/enclosure:relaxations",
@@ -22,8 +40,10 @@ cc_library(
     srcs = ["subject.cc"],
     hdrs = ["subject.h"],
     deps = [
+        ":constant_flow",
         ":wide",
         "//hlo:module",
+        "//oracle/sampling:ordinary",
     ],
 )
 
@@ -40,33 +60,47 @@ cc_library(
 )
 
 cc_library(
-    name = "ladder",
+    name = "compare",
     srcs = [
-        "bits.cc",
+        "classify.cc",
+        "classify.h",
+        "comparer.cc",
         "enclosures.cc",
-        "ladder.cc",
+        "loops.cc",
         "lost_precision.cc",
-        "lost_values.cc",
         "noise.cc",
+        "nudged_run.cc",
+        "nudged_run.h",
+        "refinement.cc",
+        "requested_precision.cc",
+        "special_values.cc",
+        "unspecified.cc",
+    ],
+    hdrs = [
+        "comparer.h",
+        "refinement.h",
         "steps.h",
     ],
-    hdrs = ["ladder.h"],
     deps = [
+        ":element_set",
         ":sharing",
         ":subject",
         "//base:random",
         "//base:status_macros",
         "//hlo:dims",
+        "//hlo:equality",
         "//hlo:number_format",
+        "//interpreter",
         "//oracle:judgement",
         "//oracle/enclosure",
         "//oracle/enclosure:encloser",
         "//oracle/enclosure:relaxations",
-        "//oracle/sampling:inputs",
+        "//oracle/sampling:ordinary",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
+        "@nlohmann_json//:json",
     ],
 )

@@ -1,0 +1,134 @@
+// Watches loops run: how many trips they make, and whether they can end.
+#include <algorithm>
+#include <bit>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/numbers.h"
+#include "base/status_macros.h"
+#include "hlo/equality.h"
+#include "nlohmann/json.hpp"
+#include "oracle/sampling/compare/refinement.h"
+
+namespace hlocheck {
+namespace {
+
+// How long a loop is watched for a state that repeats.
+constexpr int64_t kWatchedTrips = 1 << 13;
+
+std::vector<const Instruction*> LoopsOf(const Module& module) {
+  std::vector<const Instruction*> loops;
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* instruction : computation->instructions()) {
+      if (instruction->opcode() == Opcode::kWhile) loops.push_back(instruction);
+    }
+  }
+  return loops;
+}
+
+// Code generation obeys this count, and does not run the condition.
+std::optional<int64_t> KnownTripCount(const Instruction& loop) {
+  using Json = nlohmann::json;
+  const std::optional<std::string_view> text =
+      FindCarried(loop.attributes().carried, "backend_config");
+  if (!text) return std::nullopt;
+  Json config = Json::parse(*text, nullptr, /*allow_exceptions=*/false);
+  // Older printers quote it.
+  if (config.is_string())
+    config = Json::parse(config.get<std::string>(), nullptr, false);
+  const auto hint = config.find("known_trip_count");
+  if (hint == config.end() || !hint->is_object()) return std::nullopt;
+  // The JSON form of a proto leaves out a zero, and quotes a 64-bit number.
+  const Json n = hint->value("n", Json(0));
+  int64_t count = 0;
+  if (!absl::SimpleAtoi(n.is_string() ? n.get<std::string>() : n.dump(),
+                        &count))
+    return std::nullopt;
+  return count;
+}
+
+absl::StatusOr<bool> HasFalseTripCount(const Sample& sample, const Side& side) {
+  const Module& module = side.subject->module();
+  absl::flat_hash_map<const Instruction*, std::optional<int64_t>> hints;
+  // By the root of a condition: how often it has held since its loop began.
+  absl::flat_hash_map<const Instruction*, int64_t> trips;
+  for (const Instruction* loop : LoopsOf(module)) {
+    hints[loop] = KnownTripCount(*loop);
+    trips[loop->callee(0)->root()] = 0;
+  }
+  bool is_false = false;
+  const Observer observer = [&](const Instruction& instruction,
+                                const Literal& value) {
+    if (instruction.opcode() == Opcode::kWhile) {
+      const int64_t made =
+          std::exchange(trips[instruction.callee(0)->root()], 0);
+      is_false |= hints[&instruction].value_or(made) != made;
+    }
+    if (instruction.type() != ElementType::kPred) return;
+    const auto found = trips.find(&instruction);
+    if (found != trips.end()) found->second += value.GetInt(0);
+  };
+  RETURN_IF_ERROR(sample.Spend(kObservedCost));
+  RETURN_IF_ERROR(Interpreter(sample.options)
+                      .Run(*module.entry(), sample.arguments, observer)
+                      .status());
+  return is_false;
+}
+
+}  // namespace
+
+bool HasNewTripCounts(const Module& before, const Module& after) {
+  return std::ranges::any_of(LoopsOf(after),
+                             [](const Instruction* loop) {
+                               return KnownTripCount(*loop).has_value();
+                             }) &&
+         !SameStructure(*before.entry(), *after.entry());
+}
+
+absl::StatusOr<std::optional<Violation>> FindFalseTripCount(
+    const Sample& sample) {
+  ASSIGN_OR_RETURN(const bool is_false,
+                   HasFalseTripCount(sample, sample.after));
+  if (!is_false) return std::nullopt;
+  ASSIGN_OR_RETURN(const bool was_false,
+                   HasFalseTripCount(sample, sample.before));
+  if (was_false) return std::nullopt;
+  return Violation{
+      "a loop's known_trip_count, which generated code obeys, is not the "
+      "number "
+      "of trips that it makes"};
+}
+
+bool NeverEnds(const Module& module, const Arguments& arguments,
+               const InterpreterOptions& options) {
+  // Brent's method: each state is compared with the one at the last power of 2.
+  struct History {
+    int64_t trips = 0;
+    std::optional<Literal> state;
+  };
+  absl::flat_hash_map<const Instruction*, History> by_body_root;
+  for (const Instruction* loop : LoopsOf(module))
+    by_body_root[loop->callee(1)->root()];
+  bool repeats = false;
+  const Observer observer = [&](const Instruction& instruction,
+                                const Literal& value) {
+    if (instruction.opcode() == Opcode::kWhile)
+      by_body_root[instruction.callee(1)->root()] = {};
+    const auto found = by_body_root.find(&instruction);
+    if (repeats || found == by_body_root.end()) return;
+    History& history = found->second;
+    repeats = history.state == value;
+    if (std::has_single_bit(static_cast<uint64_t>(++history.trips)))
+      history.state = value;
+  };
+  InterpreterOptions brief = options;
+  brief.limits.max_loop_trips =
+      std::min(brief.limits.max_loop_trips, kWatchedTrips);
+  return !Interpreter(brief).Run(*module.entry(), arguments, observer).ok() &&
+         repeats;
+}
+
+}  // namespace hlocheck

@@ -1,0 +1,169 @@
+// A NaN, an infinity or a zero excuses what hangs on it, if the input or
+// `before` has it. One that `after` alone makes of ordinary numbers excuses
+// nothing, unless it is an overflow or an underflow.
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "base/status_macros.h"
+#include "oracle/sampling/compare/steps.h"
+
+namespace hlocheck {
+namespace {
+
+// Beyond these, a product of two numbers leaves the range of f64.
+constexpr double kHuge = 1e150;
+constexpr double kTiny = 1e-150;
+
+// What a run in f64 came across, in elements.
+struct Events {
+  bool non_finite = false;
+  // The NaNs and infinities that ops made of finite operands.
+  int64_t made = 0;
+  // Whether arithmetic other than a mask's addition met or gave one.
+  bool computes_with_one = false;
+  // The overflows and underflows, up to the first NaN.
+  int64_t out_of_range = 0;
+};
+
+// Whether an ordinary operand can take it out of range in one step.
+bool IsExponential(Opcode opcode) {
+  using enum Opcode;
+  return opcode == kExponential || opcode == kExponentialMinusOne ||
+         opcode == kLogistic || opcode == kPower || opcode == kCosh ||
+         opcode == kSinh;
+}
+
+struct Census {
+  explicit Census(const Literal& array) {
+    for (int64_t i = 0; i < array.size(); ++i) {
+      const double size = MagnitudeAt(array, i);
+      nans += std::isnan(size);
+      infinities += std::isinf(size);
+      zeros += size == 0;
+      extremes +=
+          size != 0 && std::isfinite(size) && (size > kHuge || size < kTiny);
+    }
+  }
+
+  int64_t nans = 0;
+  int64_t infinities = 0;
+  int64_t zeros = 0;
+  int64_t extremes = 0;
+};
+
+absl::StatusOr<Events> Watch(const Sample& sample, const Side& side) {
+  using enum Opcode;
+  Events events;
+  bool seen_nan = false;
+  absl::flat_hash_map<const Instruction*, int64_t> non_finite_in;
+  const Observer observer = [&](const Instruction& instruction,
+                                const Literal& value) {
+    if (!IsInexact(value.type())) return;
+    const Opcode opcode = instruction.opcode();
+    const Census census(value);
+    const int64_t own = census.nans + census.infinities;
+    non_finite_in[&instruction] = own;
+    events.non_finite |= own > 0;
+    if (!MayRound(instruction)) return;
+
+    int64_t inherited = 0;
+    for (const Instruction* operand : instruction.operands())
+      inherited += non_finite_in[operand];
+    if (inherited == 0) events.made += own;
+    events.computes_with_one |=
+        census.nans > 0 || (own > 0 && opcode != kAdd && opcode != kSubtract);
+    if (seen_nan) return;
+    seen_nan = census.nans > 0;
+    events.out_of_range += census.extremes;
+    if (!IsExponential(opcode)) return;
+    const bool has_no_zero = opcode == kExponential || opcode == kLogistic;
+    events.out_of_range += std::max<int64_t>(
+        0, census.infinities + (has_no_zero ? census.zeros : 0) - inherited);
+  };
+  RETURN_IF_ERROR(sample.Spend(kObservedCost));
+  RETURN_IF_ERROR(Interpreter(sample.options)
+                      .Run(*side.subject->wide().module->entry(),
+                           Widen(Literal::Tuple(sample.arguments)).elements(),
+                           observer)
+                      .status());
+  return events;
+}
+
+// Whether a pass may have folded constants into an infinity.
+bool HasOverflowedConstant(const Sample& sample) {
+  if (sample.after.subject == nullptr) return false;
+  const Arithmetic& before = sample.before.subject->arithmetic();
+  const auto infinities = [](const Arithmetic& arithmetic) {
+    return std::ranges::count(arithmetic.magnitudes, kOpen);
+  };
+  return before.has_extreme_constant &&
+         infinities(sample.after.subject->arithmetic()) > infinities(before);
+}
+
+bool IsFiniteIn(const Side& side, OutputElement element) {
+  return IsFiniteAt(side.outputs[element.output], element.offset);
+}
+
+}  // namespace
+
+absl::StatusOr<SpecialValues> TakeSpecialValues(const Sample& sample,
+                                                const InstructionFilter& rounds,
+                                                ElementSet& elements) {
+  SpecialValues special;
+  // Zeros of opposite signs.
+  special.explained = elements.TakeIf(
+      [&](OutputElement element) { return sample.Gap(element) == 0; });
+  if (elements.empty()) return special;
+
+  ElementSet open_in_after;
+  {
+    ASSIGN_OR_RETURN(
+        const Bounds bounds,
+        EncloseBoth(sample, {.rounds = rounds, .special_values = true}));
+    open_in_after = elements.TakeIf([&](OutputElement element) {
+      if (RadiusAt(bounds.before, element) == kOpen) return false;
+      // A machine's run cannot be watched, so only its result tells.
+      return RadiusAt(bounds.after, element) == kOpen ||
+             (!IsFiniteIn(sample.after, element) &&
+              sample.after.subject == nullptr);
+    });
+    special.explained.Insert(bounds.TakeOverlapping(elements));
+  }
+  if (!sample.is_ordinary || HasOverflowedConstant(sample)) {
+    special.explained.Insert(open_in_after);
+    if (sample.is_ordinary) return special;
+    special.explained.Insert(elements.TakeIf([&](OutputElement element) {
+      return !IsFiniteIn(sample.before, element) ||
+             !IsFiniteIn(sample.after, element);
+    }));
+    return special;
+  }
+
+  // An overflow or an underflow of a narrow type.
+  ASSIGN_OR_RETURN(const ElementSet equal,
+                   TakeEqualOverTheReals(sample, open_in_after));
+  special.explained.Insert(equal);
+  if (open_in_after.empty()) return special;
+
+  ASSIGN_OR_RETURN(const Events before, Watch(sample, sample.before));
+  bool is_made = false;
+  if (sample.after.subject == nullptr) {
+    is_made = !before.computes_with_one &&
+              !sample.before.subject->arithmetic().has_extreme_constant;
+  } else {
+    ASSIGN_OR_RETURN(const Events after, Watch(sample, sample.after));
+    // A pass may spread what `before` has to other elements, as by multiplying
+    // it by zero. In a loop, the counts say too little for that.
+    const bool only_spreads = before.computes_with_one &&
+                              after.made <= before.made &&
+                              !sample.before.subject->has_loop();
+    special.after_diverges = after.out_of_range > before.out_of_range;
+    is_made = after.non_finite && !only_spreads && !special.after_diverges;
+  }
+  (is_made ? special.made_by_after : special.explained).Insert(open_in_after);
+  return special;
+}
+
+}  // namespace hlocheck
