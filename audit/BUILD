@@ -77,7 +77,6 @@ cc_library(
     deps = [
         "//hlo:module",
         "//hlo/text:source_location",
-        "@abseil-cpp//absl/algorithm:container",
         "@abseil-cpp//absl/strings",
     ],
 )

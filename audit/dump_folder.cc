@@ -39,19 +39,25 @@ constexpr std::chrono::seconds kTimeBetweenRuns{1};
 
 constexpr std::string_view kArchives[] = {".zip", ".tar", ".gz",  ".tgz", ".xz",
                                           ".bz2", ".zst", ".txz", ".7z"};
-// What XLA writes in place of `.txt`, when it is asked for other formats.
-constexpr std::string_view kOtherFormats[] = {".hlo.pb",  ".hlo.pb.gz", ".pb",
-                                              ".riegeli", ".html",      ".dot"};
+// What stands in place of `.txt` in other formats.
+constexpr std::string_view kOtherFormats[] = {
+    ".txt.gz", ".hlo.pb", ".hlo.pb.gz", ".pb", ".riegeli", ".html", ".dot"};
 
 bool IsArchive(const fs::path& file) {
   return absl::c_linear_search(kArchives, file.extension().string());
 }
 
+struct Tree {
+  std::set<fs::path> entered;
+  std::vector<fs::path> files;
+  // One for each subfolder that cannot be read.
+  std::vector<Dump> unreadable;
+};
+
 // The files at any depth, through links. A folder is entered once.
-absl::Status ListFiles(const fs::path& folder, std::set<fs::path>& entered,
-                       std::vector<fs::path>& files) {
+absl::Status ListFiles(const fs::path& folder, Tree& tree) {
   std::error_code code;
-  if (!entered.insert(fs::canonical(folder, code)).second)
+  if (!tree.entered.insert(fs::canonical(folder, code)).second)
     return absl::OkStatus();
   std::set<fs::path> subfolders;
   for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
@@ -59,13 +65,15 @@ absl::Status ListFiles(const fs::path& folder, std::set<fs::path>& entered,
     if (std::error_code ignored; entry->is_directory(ignored)) {
       subfolders.insert(entry->path());
     } else {
-      files.push_back(entry->path());
+      tree.files.push_back(entry->path());
     }
   }
-  if (code) return absl::ErrnoToStatus(code.value(), folder.string());
-  for (const fs::path& subfolder : subfolders)
-    RETURN_IF_ERROR(ListFiles(subfolder, entered, files));
-  return absl::OkStatus();
+  for (const fs::path& subfolder : subfolders) {
+    if (const absl::Status status = ListFiles(subfolder, tree); !status.ok())
+      tree.unreadable.push_back(
+          {subfolder, {{subfolder}}, std::string(status.message())});
+  }
+  return absl::ErrnoToStatus(code.value(), folder.string());
 }
 
 // The files of the compilations that have one number, in one folder. Each run
@@ -218,16 +226,16 @@ absl::StatusOr<std::vector<Dump>> ListDumps(const fs::path& folder) {
         ": is a file; name the folder that XLA dumped into, or use `hlocheck "
         "check FILE --xla`"));
   }
-  std::set<fs::path> entered;
-  std::vector<fs::path> paths;
-  RETURN_IF_ERROR(ListFiles(folder, entered, paths));
+  Tree tree;
+  RETURN_IF_ERROR(ListFiles(folder, tree));
+  std::vector<fs::path>& paths = tree.files;
   absl::c_sort(paths);
   Listing listing;
   for (const fs::path& path : paths) Note(path, listing);
 
   constexpr char kNoText[] =
-      "XLA dumped protos, HTML or graphs, but no text: add "
-      "--xla_dump_hlo_as_text";
+      "the modules are protos, HTML, graphs or compressed, and not plain text; "
+      "add --xla_dump_hlo_as_text to XLA_FLAGS, or unpack them";
   std::vector<Dump> dumps;
   bool has_text = false;
   bool has_a_pair = false;
@@ -241,7 +249,10 @@ absl::StatusOr<std::vector<Dump>> ListDumps(const fs::path& folder) {
       if (!is_text) dumps.back().defect = kNoText;
     }
   }
-  if (has_a_pair) return dumps;
+  if (has_a_pair) {
+    dumps.insert(dumps.end(), tree.unreadable.begin(), tree.unreadable.end());
+    return dumps;
+  }
   if (!has_text && !dumps.empty())
     return absl::InvalidArgumentError(
         absl::StrCat(folder.string(), ": ", kNoText));

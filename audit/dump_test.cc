@@ -167,7 +167,8 @@ TEST(JaxHelpersTest, KnowsAnOperationFromAFunctionOfTheSameName) {
     return IsJaxHelper(*MustParse(
         absl::StrCat("HloModule jit_", name,
                      "\n\nFileNames\n1 \"m.py\"\n\nFunctionNames\n1 \"", caller,
-                     "\"\n\nENTRY e { x = f32[] parameter(0)\nROOT r = f32[] "
+                     "\"\nFileLocations\nStackFrames\nENTRY e { x = f32[] "
+                     "parameter(0)\nROOT r = f32[] "
                      "sine(x), metadata={op_name=\"jit(",
                      name, ")/sin\"} }")));
   };
@@ -175,6 +176,7 @@ TEST(JaxHelpersTest, KnowsAnOperationFromAFunctionOfTheSameName) {
   EXPECT_TRUE(is_helper("multiply", "main"));
   EXPECT_FALSE(is_helper("multiply", "multiply"));
   EXPECT_FALSE(is_helper("f", "main"));
+  EXPECT_FALSE(is_helper("", "main"));
 }
 
 }  // namespace

@@ -7,9 +7,15 @@
 
 namespace hlocheck {
 
-// Whether the module has the name of one of JAX's own operations, and its stack
-// frames show no function of the user's by that name.
+// In both, the stack frames show no function of the user's by the module's
+// name.
+
+// Whether it has the name of a primitive, or of a common function of JAX's.
 bool IsJaxHelper(const Module& module);
+
+// Whether all of it comes from one line, as a call of any other function of
+// JAX's does. But so does a one-line function under another name.
+bool MayBeJaxHelper(const Module& module);
 
 }  // namespace hlocheck
 

@@ -295,6 +295,12 @@ TEST(CheckTest, CommandThatOnlyRespellsChangesNothing) {
       Check(kNegations, *PassCommand("sed 's/ = /  =  /'"))[0].changed());
 }
 
+TEST(CheckTest, AChangeToTheHeaderAloneIsJudged) {
+  EXPECT_TRUE(
+      Check(kNegations, *PassCommand("sed '1s/$/, replica_count=2/'"))[0]
+          .changed());
+}
+
 TEST(CheckTest, OutputBeyondTheParsersLimitIsNotCalledInvalid) {
   const auto command = PassCommand("sed 's/constant(0)/constant(1)/'", {},
                                    {.max_constant_bytes = 1});

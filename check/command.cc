@@ -50,7 +50,9 @@ constexpr int kNotExecutable = 126;
 constexpr int kNotFound = 127;
 constexpr int kSignalBase = 128;
 
+// Enough for a traceback.
 constexpr size_t kStandardErrorKept = size_t{16} << 10;
+// After SIGKILL, on a machine under load.
 constexpr reproc::milliseconds kTimeToDie{5000};
 
 // Creates an empty file that no other user can read.

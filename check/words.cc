@@ -25,6 +25,7 @@ std::vector<std::string> PlainWords(std::string_view text, Ops ops) {
 }
 
 std::string GistOf(std::string_view text, Ops ops) {
+  // Later words tend to quote the module.
   constexpr size_t kMostWords = 12;
   std::vector<std::string> words = PlainWords(text, ops);
   words.resize(std::min(words.size(), kMostWords));

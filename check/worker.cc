@@ -27,6 +27,7 @@
 namespace hlocheck {
 namespace {
 
+// Enough for a failed check and its stack.
 constexpr size_t kPrintedKept = size_t{16} << 10;
 
 absl::Status CannotStart() {

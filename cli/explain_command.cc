@@ -171,7 +171,7 @@ std::string WorkaroundInXla(const Cause& cause) {
   if (!is_pass) return barrier;
   return absl::StrCat(
       "XLA_FLAGS=", ShellQuote("--xla_disable_hlo_passes=" + cause.pass),
-      "; or, if XLA needs that pass, ", barrier);
+      "\n  or, if XLA needs that pass, ", barrier);
 }
 
 // With --observed, the question is whether the module allows that result.
@@ -328,8 +328,15 @@ absl::StatusOr<ExitStatus> Run(const ExplainFlags& flags) {
     const std::lock_guard lock(mutex);
     Explanation explanation = {
         .verdict = VerdictOf(record), .cause = cause, .own_nan = own_nan};
+    // A fault may be shown in a region, with no result of the whole module.
+    for (const SavedFinding& saved : record.findings) {
+      const auto& divergence = saved.finding.divergence;
+      if (saved.finding.pass == cause.pass && divergence &&
+          explanation.cause.place.instruction.empty())
+        explanation.cause.place = {divergence->before, divergence->source};
+    }
     if (is_xla && cause.movement != Movement::kNone)
-      explanation.workaround = WorkaroundInXla(cause);
+      explanation.workaround = WorkaroundInXla(explanation.cause);
     if (flags.json) {
       PrintJson(ToJson(explanation, record));
     } else {

@@ -29,43 +29,51 @@ class Fitter {
  public:
   explicit Fitter(const UserInputs& inputs) : inputs_(inputs) {}
 
-  bool Offer(const Module& module, Task& task) {
+  // A module that may be a helper counts only if there is no other.
+  bool Offer(const Module& module, Task& task, bool may_be_helper = false) {
     absl::StatusOr<FittedInputs> fitted = FitInputs(inputs_, module);
     if (!fitted.ok()) {
-      Refuse(fitted.status(), module.InstructionCount(), task);
+      Refuse(fitted.status(), may_be_helper ? 1 : 1 + module.InstructionCount(),
+             task);
       return false;
     }
     task.inputs = *std::move(fitted);
-    return has_fitted_ = true;
+    (may_be_helper ? fits_a_possible_helper_ : fits_) = true;
+    return true;
   }
 
-  // The largest module is the likeliest to have been meant.
-  void Refuse(const absl::Status& why, int64_t size, Task& task) {
+  // `weight` is how likely the module is to have been meant: 0 for a helper, 1
+  // if that is not known, and else more for a larger one.
+  void Refuse(const absl::Status& why, int64_t weight, Task& task) {
     task.why_no_inputs = why.message();
+    has_helpers_ |= weight == 0;
     ++refusals_;
-    if (size <= largest_) return;
-    largest_ = size;
+    if (weight <= heaviest_) return;
+    heaviest_ = weight;
     name_ = task.name;
     refusal_ = why;
   }
 
   absl::Status status() const {
-    if (has_fitted_) return absl::OkStatus();
-    if (refusals_ == 1) return refusal_;
+    if (fits_ || (fits_a_possible_helper_ && heaviest_ <= 1))
+      return absl::OkStatus();
+    if (refusals_ == 1 && !fits_a_possible_helper_) return refusal_;
     return absl::InvalidArgumentError(
         absl::StrCat(inputs_.files.empty() ? "--range fits" : "--args fit",
                      " none of the modules",
-                     has_helpers ? " (JAX's helper modules do not count)" : "",
+                     has_helpers_ || fits_a_possible_helper_
+                         ? " (JAX's helper modules do not count)"
+                         : "",
                      ". Of ", name_, ": ", refusal_.message()));
   }
 
-  bool has_helpers = false;
-
  private:
   const UserInputs& inputs_;
-  bool has_fitted_ = false;
+  bool fits_ = false;
+  bool fits_a_possible_helper_ = false;
+  bool has_helpers_ = false;
   int64_t refusals_ = 0;
-  int64_t largest_ = -1;
+  int64_t heaviest_ = -1;
   std::string name_;
   absl::Status refusal_;
 };
@@ -119,15 +127,13 @@ absl::StatusOr<std::vector<Task>> TasksOfDump(const std::string& folder,
         dump.defect.empty() ? LoadModule(dump.files.front().path, limits)
                             : absl::InvalidArgumentError(dump.defect);
     if (!first.ok()) {
-      fitter.Refuse(first.status(), /*size=*/1, task);
+      fitter.Refuse(first.status(), /*weight=*/1, task);
     } else if (IsJaxHelper(**first)) {
-      fitter.has_helpers = true;
       fitter.Refuse(
-          absl::InvalidArgumentError(absl::StrCat(
-              dump.module,
-              " is one of JAX's helper modules, and no function of yours")),
-          /*size=*/0, task);
-    } else if (fitter.Offer(**first, task)) {
+          absl::InvalidArgumentError(
+              "it is one of JAX's helper modules, and no function of yours"),
+          /*weight=*/0, task);
+    } else if (fitter.Offer(**first, task, MayBeJaxHelper(**first))) {
       task.module = *std::move(first);
     }
   }

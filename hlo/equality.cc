@@ -70,7 +70,7 @@ bool SameListing(const Computation* a, const Computation* b) {
            SameIds(x->control_predecessors(), y->control_predecessors());
   };
   return std::ranges::equal(a->instructions(), b->instructions(), same) &&
-         a->root()->id() == b->root()->id();
+         a->root()->id() == b->root()->id() && a->carried == b->carried;
 }
 
 }  // namespace
@@ -89,6 +89,7 @@ bool SameStructure(const Computation& a, const Computation& b) {
 bool SameModule(const Module& a, const Module& b) {
   return a.entry()->id() == b.entry()->id() &&
          a.header.entry_layout == b.header.entry_layout &&
+         a.header.attributes == b.header.attributes &&
          std::ranges::equal(a.computations(), b.computations(), SameListing);
 }
 

@@ -123,6 +123,7 @@ cc_library(
     deps = [
         ":flatten",
         "//base:status_macros",
+        "//check:given",
         "//finding",
         "//hlo/text:load",
         "//hlo/text:printer",

@@ -17,6 +17,7 @@
 namespace hlocheck::xla {
 namespace {
 
+// A reason is one line of a terminal or two.
 constexpr size_t kLongestMessage = 240;
 
 // XLA has a status code for this, but does not always use it.
@@ -31,7 +32,7 @@ std::string FirstLine(std::string_view text) {
 }
 
 // The line of a failed check, without the time and the process's number.
-std::string LastWords(std::string_view printed) {
+std::string FatalMessage(std::string_view printed) {
   for (const std::string_view line : absl::StrSplit(printed, '\n')) {
     if (line.size() > 1 && line[0] == 'F' && absl::ascii_isdigit(line[1]))
       return FirstLine(line.substr(line.rfind(' ', line.find(']')) + 1));
@@ -92,7 +93,7 @@ Outcome Classify(const Failure& failure, bool was_imported,
                  const Module& input) {
   const bool died = !failure.death.empty();
   const std::string words =
-      died ? LastWords(failure.printed) : FirstLine(failure.error);
+      died ? FatalMessage(failure.printed) : FirstLine(failure.error);
   if (died ? Declines(words) : !was_imported || Declines(failure.error))
     return Declined(words);
   std::string reason =

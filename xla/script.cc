@@ -3,6 +3,7 @@
 #include <cmath>
 #include <complex>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -11,6 +12,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
 #include "base/status_macros.h"
+#include "check/given.h"
 #include "hlo/text/load.h"
 #include "hlo/text/printer.h"
 #include "interpreter/interpreter.h"
@@ -107,9 +109,15 @@ absl::StatusOr<std::string> ScriptFor(const Finding& finding) {
                    ParseAndVerify(finding.input_text, "input.hlo"));
   module = Flatten(std::move(module));
   RETURN_IF_ERROR(CheckArgumentsFit(*module, {}));
-  const Arguments arguments = finding.witness.empty()
-                                  ? OrdinaryArguments(*module, /*seed=*/1)
-                                  : finding.witness;
+  const std::optional<Arguments> witness =
+      finding.witness.empty() ? OrdinaryArguments(*module, /*seed=*/1)
+                              : Regroup(finding.witness, *module);
+  if (!witness) {
+    return absl::FailedPreconditionError(
+        "the witness is an input of a part of the module that XLA was given; "
+        "`hlocheck reduce FINDING --xla` makes a finding of a whole one");
+  }
+  const Arguments& arguments = *witness;
   ASSIGN_OR_RETURN(const std::string given, PythonArrays(arguments));
   ASSIGN_OR_RETURN(const Literal result, Evaluate(*module, arguments));
   ASSIGN_OR_RETURN(const std::string expected, PythonArrays(result.Leaves()));

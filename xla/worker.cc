@@ -171,7 +171,7 @@ struct Worker::State {
     if (connection.is_open() && connected_in == getpid())
       return absl::OkStatus();
     ASSIGN_OR_RETURN(auto ends, Socket::Pair());
-    if (!door.Pass(ends.second)) return Gone();
+    if (!control.Pass(ends.second)) return Gone();
     connection = std::move(ends.first);
     connected_in = getpid();
     return absl::OkStatus();
@@ -184,7 +184,7 @@ struct Worker::State {
   int printed = memfd_create("printed", MFD_CLOEXEC);
   reproc::process python;
   // Python ends when this is closed.
-  Socket door;
+  Socket control;
   Socket connection;
   pid_t connected_in = -1;
   std::string version;
@@ -199,7 +199,7 @@ absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(
   std::unique_ptr<Worker> worker(new Worker);
   State& state = *worker->state_;
   ASSIGN_OR_RETURN(auto ends, Socket::Pair());
-  state.door = std::move(ends.first);
+  state.control = std::move(ends.first);
 
   reproc::options options;
   options.redirect.in.handle = ends.second.descriptor();
@@ -216,12 +216,12 @@ absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(
   if (const std::error_code code = state.python.start(arguments, options))
     return unfit(code.message());
   ends.second = Socket();
-  const Json greeting =
-      Json::parse(state.door.ReceiveLine().value_or(""), nullptr,
+  const Json handshake =
+      Json::parse(state.control.ReceiveLine().value_or(""), nullptr,
                   /*allow_exceptions=*/false);
-  if (!greeting.is_object()) return unfit(LastLineOf(state.printed));
-  state.version = greeting.value("version", "");
-  state.flags = greeting.value("flags", "");
+  if (!handshake.is_object()) return unfit(LastLineOf(state.printed));
+  state.version = handshake.value("version", "");
+  state.flags = handshake.value("flags", "");
   return worker;
 }
 

@@ -201,9 +201,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    door = socket.socket(fileno=sys.stdin.fileno())
-    send(door, {"version": version.__version__, "flags": os.environ["XLA_FLAGS"]})
-    while descriptors := socket.recv_fds(door, 1, 1)[1]:
+    control = socket.socket(fileno=sys.stdin.fileno())
+    send(control, {"version": version.__version__, "flags": os.environ["XLA_FLAGS"]})
+    while descriptors := socket.recv_fds(control, 1, 1)[1]:
         with socket.socket(fileno=descriptors[0]) as connection:
             if os.fork() == 0:
                 try:
