@@ -95,6 +95,10 @@ cc_library(
     name = "sampling",
     srcs = ["sampling.cc"],
     hdrs = ["sampling.h"],
+    visibility = [
+        "//oracle:__subpackages__",
+        "//tests/oracle:__pkg__",
+    ],
     deps = [
         ":evidence",
         ":inputs",

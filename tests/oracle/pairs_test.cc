@@ -27,7 +27,7 @@ std::vector<Verdict> VerdictsFor(const std::string& label) {
 
 class PairsTest : public testing::TestWithParam<LabelledPair> {};
 
-TEST_P(PairsTest, GetsItsVerdictAndAWitnessThatConvictsAlone) {
+TEST_P(PairsTest, GetsItsVerdictAndAWitnessThatShowsTheFaultAlone) {
   const LabelledPair& pair = GetParam();
   const Judgement judgement =
       Judge(*pair.before, *pair.after, {.given = pair.stress});
