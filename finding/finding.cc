@@ -32,6 +32,12 @@ std::vector<std::string> RaisedLimits(const EvaluationLimits& limits) {
 Finding ExplainAsItIs(const Module& before, const Module& after,
                       const Judgement& judgement,
                       const OracleOptions& options) {
+  if (judgement.region) {
+    Judgement own = judgement;
+    own.region.reset();
+    return ExplainAsItIs(*judgement.region->before, *judgement.region->after,
+                         own, options);
+  }
   Finding finding{.verdict = judgement.verdict,
                   .reason = judgement.reason,
                   .allowed = options.allowed,
@@ -58,6 +64,20 @@ Finding Explain(const Module& before, const Module& after,
                 const Judgement& judgement, const OracleOptions& options) {
   if (!judgement.difference)
     return ExplainAsItIs(before, after, judgement, options);
+  if (const std::optional<Region>& region = judgement.region) {
+    // The user's inputs and ranges are those of the whole module.
+    const OracleOptions own = {.seed = options.seed,
+                               .allowed = options.allowed,
+                               .interpreter = options.interpreter};
+    Judgement plain =
+        OnPlainestWitness(*region->before, *region->after, judgement, own);
+    plain.reason = judgement.reason;
+    Finding finding =
+        ExplainAsItIs(*region->before, *region->after, plain, own);
+    finding.divergence = {region->before_name, region->after_name,
+                          region->source};
+    return finding;
+  }
   const Judgement plain = OnPlainestWitness(before, after, judgement, options);
   Finding finding = ExplainAsItIs(before, after, plain, options);
   const Counterparts first =

@@ -23,14 +23,29 @@ cc_library(
 )
 
 cc_library(
+    name = "interface",
+    srcs = ["interface.cc"],
+    hdrs = ["interface.h"],
+    deps = [
+        ":judgement",
+        "//hlo:module",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+cc_library(
     name = "oracle",
     srcs = ["oracle.cc"],
     hdrs = ["oracle.h"],
     visibility = ["//:above_interpreter"],
     deps = [
+        ":interface",
         ":judgement",
         "//hlo:module",
         "//hlo/verifier",
+        "//interpreter:work",
+        "//oracle/match:matcher",
+        "//oracle/regions",
         "//oracle/sampling",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",

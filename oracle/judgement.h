@@ -83,6 +83,10 @@ struct ResultChange {
 struct Region {
   std::shared_ptr<const Module> before;
   std::shared_ptr<const Module> after;
+  // In the whole modules: the instructions that differ, and their source line.
+  std::string before_name;
+  std::string after_name;
+  std::string source;
   // Whether the difference was also seen in the whole modules' results.
   bool shown_at_output = false;
 };

@@ -3,7 +3,6 @@
 #define HLOCHECK_ORACLE_ORACLE_H_
 
 #include <memory>
-#include <utility>
 
 #include "hlo/module.h"
 #include "oracle/judgement.h"
@@ -15,17 +14,21 @@ namespace hlocheck {
 Judgement Judge(const Module& before, const Module& after,
                 const OracleOptions& options = {});
 
-// Judges many pairs, such as the steps of a pipeline.
+struct RegionCache;
+
+// Judges many pairs, such as the steps of a pipeline, and each kind of region
+// in them once. Not thread-safe.
 class Oracle {
  public:
-  explicit Oracle(OracleOptions options) : options_(std::move(options)) {}
+  explicit Oracle(OracleOptions options);
 
   // The conditions are those of the function Judge.
-  Judgement Judge(std::shared_ptr<const Module> before,
-                  std::shared_ptr<const Module> after);
+  Judgement Judge(const std::shared_ptr<const Module>& before,
+                  const std::shared_ptr<const Module>& after);
 
  private:
   OracleOptions options_;
+  std::shared_ptr<RegionCache> cache_;
 };
 
 // Does `module`, which must verify, allow `result` on `arguments`? A result of

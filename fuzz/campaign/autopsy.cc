@@ -47,7 +47,8 @@ absl::StatusOr<std::string> BlameSteps(
     if (!result.is_finding()) continue;
     blamed = result.step.pass;
     ShrinkOptions with_witness = options;
-    if (const auto& difference = result.judgement.difference) {
+    if (const auto& difference = result.judgement.difference;
+        difference && !result.judgement.region) {
       with_witness.oracle.given = {difference->witness};
     }
     RETURN_IF_ERROR(Keep(

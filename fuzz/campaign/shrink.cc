@@ -91,7 +91,7 @@ class Prosecutor {
     // Judging the output again spares a run of the step.
     const Judgement judgement =
         Judge(*specimen.module, *result.step.after(), wider);
-    if (!judgement.difference) return std::nullopt;
+    if (!judgement.difference || judgement.region) return std::nullopt;
     return Check(specimen.module,
                  WitnessAlone(wider, judgement.difference->witness), result);
   }
@@ -130,7 +130,8 @@ class Prosecutor {
 Specimen SpecimenOf(const Conviction& conviction) {
   const StepResult& result = conviction.result;
   const std::shared_ptr<const Module> module = InputOf(result.step);
-  if (const auto& difference = result.judgement.difference) {
+  if (const auto& difference = result.judgement.difference;
+      difference && !result.judgement.region) {
     return {module, difference->witness};
   }
   return {module, OrdinaryArguments(*module, /*seed=*/1)};
@@ -158,7 +159,8 @@ Conviction ShrinkConviction(const Prosecutor& prosecutor,
         prosecutor.Convict(candidate, fresh);
     if (!next.ok() || !*next || (*next)->wrong != first.wrong) return false;
     best = **std::move(next);
-    if (const auto& difference = best.result.judgement.difference)
+    if (const auto& difference = best.result.judgement.difference;
+        difference && !best.result.judgement.region)
       candidate.arguments =
           WithLeaves(candidate.arguments, LeavesOf(difference->witness));
     return true;

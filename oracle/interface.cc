@@ -1,0 +1,89 @@
+#include "oracle/interface.h"
+
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+
+namespace hlocheck {
+namespace {
+
+std::string Changed(const auto& what, const auto& from, const auto& to) {
+  return absl::StrCat(what, " changed from ", from, " to ", to);
+}
+
+std::optional<std::string> ChangeOfShape(const Computation& before,
+                                         const Computation& after) {
+  const std::vector<Instruction*> from = before.Parameters();
+  const std::vector<Instruction*> to = after.Parameters();
+  if (from.size() != to.size())
+    return Changed("the number of parameters", from.size(), to.size());
+  for (size_t k = 0; k < from.size(); ++k) {
+    if (!Compatible(from[k]->shape(), to[k]->shape()))
+      return Changed(absl::StrCat("parameter ", k), from[k]->shape(),
+                     to[k]->shape());
+  }
+  if (Compatible(before.root()->shape(), after.root()->shape()))
+    return std::nullopt;
+  return Changed("the result", before.root()->shape(), after.root()->shape());
+}
+
+std::set<std::pair<int64_t, Dims>> Donated(const ModuleAttributes& module) {
+  std::set<std::pair<int64_t, Dims>> donated;
+  for (const auto* aliases :
+       {&module.input_output_alias, &module.buffer_donor}) {
+    for (const Alias& alias : *aliases)
+      donated.emplace(alias.number, alias.input);
+  }
+  return donated;
+}
+
+}  // namespace
+
+std::optional<Judgement> CompareSignatures(const Module& before,
+                                           const Module& after) {
+  const ModuleAttributes& from = before.header.attributes;
+  const ModuleAttributes& to = after.header.attributes;
+  const std::optional<std::string> change =
+      ChangeOfShape(*before.entry(), *after.entry());
+  if (change && to.num_partitions > 1) {
+    return Judgement{
+        .verdict = Verdict::kInconclusive,
+        .reason = *change + ": partitioning for several devices is not judged",
+        .cause = "the module was partitioned"};
+  }
+  if (change)
+    return Judgement{.verdict = Verdict::kInvalid,
+                     .reason = *change,
+                     .guarantee = Verdict::kInvalid};
+  if (from.num_partitions == to.num_partitions &&
+      from.replica_count == to.replica_count)
+    return std::nullopt;
+  return Judgement{
+      .verdict = Verdict::kInconclusive,
+      .reason =
+          from.num_partitions == to.num_partitions
+              ? Changed("replica_count", from.replica_count, to.replica_count)
+              : Changed("num_partitions", from.num_partitions,
+                        to.num_partitions),
+      .cause = "the devices changed"};
+}
+
+std::optional<Judgement> CompareDonations(const Module& before,
+                                          const Module& after) {
+  const auto donated = Donated(before.header.attributes);
+  for (const auto& parameter : Donated(after.header.attributes)) {
+    if (donated.contains(parameter)) continue;
+    return Judgement{
+        .verdict = Verdict::kInconclusive,
+        .reason = absl::StrCat(
+            "parameter ", parameter.first,
+            " may now be overwritten, though its caller did not donate it"),
+        .cause = "an alias was added"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace hlocheck

@@ -1,0 +1,122 @@
+// Shows, value by value, that one module computes what another does. Where the
+// operations differ it asks a RegionJudge. See docs/regions.md.
+#ifndef HLOCHECK_ORACLE_MATCH_MATCHER_H_
+#define HLOCHECK_ORACLE_MATCH_MATCHER_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "hlo/module.h"
+#include "oracle/match/numbering.h"
+#include "oracle/match/value_graph.h"
+#include "oracle/verdict.h"
+
+namespace hlocheck {
+
+// Two values that should be equal, and were not shown to be.
+struct Mismatch {
+  ValuePair values;
+  // A miscompile, or inconclusive.
+  Verdict verdict = Verdict::kInconclusive;
+  std::string reason;
+  std::string cause;
+  // Whether a region of these values shows the miscompile.
+  bool has_region = false;
+  // The instructions that use the two, where those say more.
+  std::optional<ValuePair> users;
+  bool is_in_loop = false;
+  // Through how many unchanged ops the difference has been followed.
+  int distance = 0;
+};
+
+// A loop with inputs for the state that it changes.
+struct OpenLoop {
+  Values inits;
+  // What the condition sees, and what the body sees: one trip less.
+  Values tested;
+  Values carried;
+  Value condition;
+  Values next;
+};
+
+class RegionJudge {
+ public:
+  virtual ~RegionJudge() = default;
+
+  // Nothing if the second value may stand for the first. `is_widening` says
+  // that the two are only tried because operands of theirs differ.
+  virtual std::optional<Mismatch> Compare(ValuePair values,
+                                          bool is_widening) = 0;
+  // The number of trips, if it is the same for every input and not too great.
+  // From then on, Compare knows what values the counters take.
+  virtual std::optional<int64_t> CountTrips(const OpenLoop& loop) = 0;
+};
+
+class Matcher {
+ public:
+  // The modules verify, have one signature, and outlive the matcher.
+  Matcher(const Module& before, const Module& after);
+
+  // Whether the modules are the same without any judge.
+  bool Prove();
+  // What is left unexplained, in the order of the data flow.
+  std::vector<Mismatch> Match(RegionJudge& judge);
+
+  const ValueGraph& graph() const { return numbering_.graph(); }
+  // Whether the module before the step computes it.
+  bool IsOld(Value value) const {
+    return value < std::ssize(is_old_) && is_old_[value];
+  }
+  // The instructions that matter and cannot be evaluated, on either side.
+  std::vector<const Instruction*> Unknowns();
+
+ private:
+  class Scope;
+  class LoopPair;
+  using Outcome = std::optional<Mismatch>;
+
+  void MarkOld(const Trace& trace);
+  // scope.cc: of two traces, in which these values should be equal.
+  std::vector<Mismatch> MatchTraces(const Trace& before, const Trace& after,
+                                    const std::vector<ValuePair>& results);
+
+  // Nothing if the second value may stand for the first.
+  Outcome Settle(ValuePair values);
+  Outcome Compare(ValuePair values);
+  std::vector<Mismatch> SettleOperands(const std::vector<ValuePair>& operands);
+  Mismatch Follow(ValuePair values, std::vector<Mismatch> causes,
+                  const Outcome& own) const;
+  Outcome CompareElided(ValuePair values) const;
+  bool IsSameOnSameOperands(ValuePair values);
+  bool MatchCallees(ValuePair values);
+  Mismatch Changed(ValuePair values) const;
+
+  // loops.cc
+  Outcome MatchLoops(ValuePair loops);
+
+  const Module& before_module_;
+  const Module& after_module_;
+  Numbering numbering_;
+  Trace before_;
+  Trace after_;
+  std::vector<bool> is_old_;
+  RegionJudge* judge_ = nullptr;
+  absl::flat_hash_map<ValuePair, Outcome> outcomes_;
+  // The runs of unique instructions that are taken to be one.
+  absl::flat_hash_set<ValuePair> runs_;
+  // The results of loops that were matched, and what they stand for.
+  absl::flat_hash_map<Value, Value> loop_results_;
+  // For a loop of `after`, the leaves of its result that are used, each with
+  // the leaf of the other loop that it is likely to stand for, or -1.
+  absl::flat_hash_map<Value, absl::flat_hash_map<int64_t, int64_t>>
+      used_results_;
+  int depth_ = 0;
+};
+
+}  // namespace hlocheck
+
+#endif  // HLOCHECK_ORACLE_MATCH_MATCHER_H_

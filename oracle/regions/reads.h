@@ -1,0 +1,48 @@
+// Which elements of its operands some elements of an op's result are made of.
+#ifndef HLOCHECK_ORACLE_REGIONS_READS_H_
+#define HLOCHECK_ORACLE_REGIONS_READS_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "hlo/module.h"
+
+namespace hlocheck {
+
+// Row-major, into one array.
+using Offsets = std::vector<int64_t>;
+
+struct Read {
+  // Stands for a zero, as in the padding of a convolution.
+  static constexpr int64_t kZero = -1;
+
+  int64_t operand;
+  int64_t offset;
+};
+
+struct Reads {
+  enum class Form : uint8_t {
+    kElementwise,  // One list for each operand.
+    kMovement,     // One list, which is the result.
+    kProducts,     // Two lists of `terms` factors for each element.
+    kFold,         // One list of `terms` for each element, and the init.
+  };
+
+  Form form;
+  int64_t terms = 1;
+  std::vector<std::vector<Read>> lists;
+};
+
+// How many elements of an operand each element of the result reads. Nothing if
+// which they are depends on values, or if the op is not taken apart.
+std::optional<int64_t> TermsPerElement(const Instruction& instruction);
+
+// Of an instruction that has operands, and TermsPerElement.
+Reads ReadsOf(const Instruction& instruction,
+              absl::Span<const int64_t> elements);
+
+}  // namespace hlocheck
+
+#endif  // HLOCHECK_ORACLE_REGIONS_READS_H_

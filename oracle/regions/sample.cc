@@ -1,0 +1,191 @@
+#include "oracle/regions/sample.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "hlo/dims.h"
+#include "interpreter/interpreter.h"
+#include "interpreter/work.h"
+#include "oracle/regions/projection.h"
+#include "oracle/sampling/inputs.h"
+#include "oracle/sampling/sampling.h"
+
+namespace hlocheck {
+namespace {
+
+// In steps of work, for one run of both sides.
+// A region of more is projected, onto as many elements as fit in this.
+constexpr double kSmallWork = 4e4;
+// The fewest elements may take this much, as for a sum of millions.
+constexpr double kMostProjectedWork = 4e7;
+// A region with seams that takes no more also runs at its real size.
+constexpr double kFullSizeWork = 1e8;
+// A finding of no more keeps its real size.
+constexpr double kReadableWork = 2e6;
+
+constexpr int64_t kMostElements = 256;
+constexpr int64_t kFewestElements = 4;
+
+// Inputs are drawn until they have taken kInputWork: from one round of the
+// profiles to six. A region that takes more than that for one gets fewer, down
+// to an ordinary input and three others, and no search.
+constexpr double kInputWork = 1e6;
+constexpr int kFewInputs = 18;
+constexpr int kMostInputs = 108;
+constexpr double kCostlyInputWork = 2e7;
+constexpr int kFewestInputs = 4;
+constexpr int kInputsAtFullSize = 1;
+
+double WorkOf(const Region& region) {
+  double work = EstimateWork(*region.before) + EstimateWork(*region.after);
+  for (const Instruction* input : region.before->entry()->Parameters())
+    work +=
+        static_cast<double>(input->shape().CheckedElementCount().value_or(0));
+  return work;
+}
+
+RegionSample Run(const Region& region, const OracleOptions& given) {
+  OracleOptions options = given;
+  const double work = WorkOf(region);
+  const bool is_costly = work > kInputWork;
+  options.search &= !is_costly;
+  if (!options.inputs) {
+    options.inputs = static_cast<int>(
+        is_costly
+            ? std::clamp<double>(kCostlyInputWork / work, kFewestInputs,
+                                 kFewInputs)
+            : std::clamp<double>(kInputWork / work, kFewInputs, kMostInputs));
+  }
+  Judgement judgement = JudgeBySampling(*region.before, *region.after, options);
+  judgement.region = region;
+  const double spent = work * static_cast<double>(judgement.inputs);
+  return {std::move(judgement), spent};
+}
+
+// Whether an ordinary input gives results that have little in common.
+bool AreFarApart(const Region& region, const OracleOptions& options) {
+  constexpr double kShareOfLargest = 0.5;
+  if (!IsFloat(region.before->entry()->root()->type()) ||
+      !CheckArgumentsFit(*region.before, options.interpreter.limits).ok())
+    return false;
+  const Arguments input =
+      OrdinaryArguments(*region.before, options.seed, options.ranges);
+  const auto before = Evaluate(*region.before, input, options.interpreter);
+  const auto after = Evaluate(*region.after, input, options.interpreter);
+  if (!before.ok() || !after.ok() || SameValue(*before, *after)) return false;
+  double largest = 0;
+  double apart = 0;
+  for (int64_t i = 0; i < before->size(); ++i) {
+    const double x = before->GetDouble(i);
+    const double y = after->GetDouble(i);
+    if (!std::isfinite(x - y)) continue;
+    largest = std::max({largest, std::abs(x), std::abs(y)});
+    apart = std::max(apart, std::abs(x - y));
+  }
+  return apart > kShareOfLargest * largest;
+}
+
+RegionSample RunUnlessFarApart(const Region& region,
+                               const OracleOptions& options) {
+  const double work = WorkOf(region);
+  if (work <= kInputWork || !AreFarApart(region, options))
+    return Run(region, options);
+  return {
+      {.verdict = Verdict::kMiscompile, .reason = "the results are far apart"},
+      work};
+}
+
+struct Projection {
+  Region region;
+  Offsets elements;
+};
+
+std::optional<Projection> ProjectSome(const Region& region, double work,
+                                      uint64_t seed) {
+  if (work <= kSmallWork || !TermsPerElement(*region.before->entry()->root()) ||
+      !TermsPerElement(*region.after->entry()->root()))
+    return std::nullopt;
+  const Offsets chosen = ChooseElements(region, kMostElements, seed);
+  for (int64_t count = kMostElements; count >= kFewestElements; count /= 4) {
+    Offsets elements(chosen.begin(),
+                     chosen.begin() + std::min(count, std::ssize(chosen)));
+    std::ranges::sort(elements);
+    const double most = count == kFewestElements
+                            ? std::min(kMostProjectedWork, work / 2)
+                            : kSmallWork;
+    if (std::optional<Region> projected = Project(region, elements, most))
+      return Projection{*std::move(projected), std::move(elements)};
+  }
+  return std::nullopt;
+}
+
+int64_t OffsetOf(DimSpan index, const Shape& shape) {
+  int64_t offset = 0;
+  for (int64_t d = 0; d < shape.rank(); ++d)
+    offset = offset * shape.dim(d) + index[d];
+  return offset;
+}
+
+RegionSample Sample(const Region& region, const OracleOptions& options,
+                    decltype(Run) run) {
+  const double work = WorkOf(region);
+  const std::optional<Projection> projection =
+      ProjectSome(region, work, options.seed);
+  if (!projection) {
+    if (work <= options.work / 8) return run(region, options);
+    return {{.verdict = Verdict::kInconclusive,
+             .reason = "what the step changed is too costly to evaluate",
+             .cause = "a limit was reached"}};
+  }
+  RegionSample sample = run(projection->region, options);
+  sample.judgement.exhaustive = false;
+  if (sample.judgement.verdict >= Verdict::kInconclusive ||
+      work > kFullSizeWork || !HasSeams(region))
+    return sample;
+  OracleOptions once = options;
+  once.inputs = kInputsAtFullSize;
+  once.search = false;
+  RegionSample full = run(region, once);
+  if (full.judgement.verdict > sample.judgement.verdict &&
+      full.judgement.verdict != Verdict::kInconclusive)
+    sample.judgement = std::move(full.judgement);
+  sample.work += full.work;
+  return sample;
+}
+
+}  // namespace
+
+RegionSample SampleRegion(const Region& region, const OracleOptions& options) {
+  return Sample(region, options, RunUnlessFarApart);
+}
+
+Judgement ShowRegion(const Region& region, const OracleOptions& options) {
+  const double work = WorkOf(region);
+  Judgement shown = Sample(region, options, Run).judgement;
+  if (!shown.difference) return shown;
+  const bool is_projected = shown.region->before != region.before;
+  if (work <= kReadableWork) {
+    Judgement real = is_projected ? Run(region, options).judgement : shown;
+    if (real.verdict == shown.verdict) return real;
+  }
+  const Shape& shape = region.before->entry()->root()->shape();
+  const int64_t element = is_projected
+                              ? ProjectSome(region, work, options.seed)
+                                    ->elements[shown.difference->index[0]]
+                              : OffsetOf(shown.difference->index, shape);
+  const std::optional<Region> one =
+      Project(region, {element}, kMostProjectedWork);
+  if (!one || WorkOf(*one) > work / 2) return shown;
+  Judgement small = Run(*one, options).judgement;
+  if (small.verdict != shown.verdict) return shown;
+  absl::StrAppend(&small.reason, ", shown for element [",
+                  absl::StrJoin(Unravel(element, shape.dims()), ","), "] of ",
+                  shape);
+  return small;
+}
+
+}  // namespace hlocheck

@@ -1,0 +1,31 @@
+// Judges one region, whatever the size of its arrays.
+#ifndef HLOCHECK_ORACLE_REGIONS_SAMPLE_H_
+#define HLOCHECK_ORACLE_REGIONS_SAMPLE_H_
+
+#include "oracle/judgement.h"
+
+namespace hlocheck {
+
+struct RegionSample {
+  // Its `region` is the pair that was run, which may be a projection.
+  Judgement judgement;
+  // An estimate of the work that it took.
+  double work = 0;
+};
+
+// `options.ranges` are those of the region's inputs. A costly region whose
+// sides are far apart is called a miscompile at once, with no difference: most
+// are wrong guesses, and ShowRegion judges the rest in full.
+RegionSample SampleRegion(const Region& region, const OracleOptions& options);
+
+// The same, for a reader: at its real size if the witness stays small, and else
+// as the one element that shows the verdict.
+Judgement ShowRegion(const Region& region, const OracleOptions& options);
+
+// Whether, with every float in f64, ordinary inputs give results that differ by
+// no more than the sides' own constants were rounded.
+bool AgreeOverTheReals(const Region& region, const OracleOptions& options);
+
+}  // namespace hlocheck
+
+#endif  // HLOCHECK_ORACLE_REGIONS_SAMPLE_H_
