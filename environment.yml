@@ -18,7 +18,6 @@ dependencies:
   - icu
   - inja
   - libabseil # Bazel's own package decides the version.
-  - libhwy
   - libzip
   - mpfr
   - nlohmann_json

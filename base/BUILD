@@ -59,3 +59,12 @@ cc_library(
         "@icu",
     ],
 )
+
+cc_library(
+    name = "digest",
+    hdrs = ["digest.h"],
+    deps = [
+        ":random",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -25,6 +25,7 @@
 #include "cli/tasks.h"
 #include "cli/terminal.h"
 #include "finding/folder.h"
+#include "finding/json.h"
 #include "nlohmann/json.hpp"
 #include "oracle/judgement.h"
 #include "oracle/verdict.h"
@@ -75,7 +76,7 @@ Json StepToJson(const ModuleRecord& module, const StepResult& result) {
   return step;
 }
 
-Json AuditToJson(const Record& record) {
+Json AuditToJson(const Record& record, const report::Facts& facts) {
   Json steps = Json::array();
   for (const ModuleRecord& module : record.modules) {
     for (const StepResult& result : module.steps)
@@ -83,9 +84,10 @@ Json AuditToJson(const Record& record) {
   }
   Json object = {{"verdict", Name(record.Worst())},
                  {"steps", steps},
-                 {"unknowns", FactsOf(record).unknowns},
+                 {"unknowns", facts.unknowns},
                  {"inconclusive", NotJudgedToJson(record)},
-                 {"findings", FindingsToJson(record)}};
+                 {"findings", FindingsToJson(facts.findings)}};
+  AddBaselineToJson(facts, object);
   AddInputsToJson(record, object);
   return object;
 }
@@ -128,7 +130,7 @@ std::string ModuleToText(const ModuleRecord& module) {
   return text;
 }
 
-std::string AuditToText(const Record& record) {
+std::string AuditToText(const Record& record, const report::Facts& facts) {
   std::string text;
   int64_t changes = 0;
   int64_t proved = 0;
@@ -148,13 +150,14 @@ std::string AuditToText(const Record& record) {
                                            gap.module, ": ", gap.reason, "\n"));
   }
   text += InputsToText(record);
-  for (const SavedFinding& saved : record.findings)
+  for (const SavedFinding& saved : facts.findings)
     absl::StrAppend(&text, "\n", FindingToText(saved));
+  text += BaselineToText(facts);
   const bool has_findings = !record.findings.empty();
   return absl::StrCat(
       text, "\n",
       Paint(Name(record.Worst()), ColourOf(record.Worst(), has_findings)), ": ",
-      has_findings ? Counted(std::ssize(record.findings), "finding")
+      has_findings ? DescribeFindings(facts)
                    : DescribeEvidence(changes, proved, inputs, set_aside),
       "\n");
 }
@@ -162,10 +165,11 @@ std::string AuditToText(const Record& record) {
 report::Facts AuditFacts(const Record& record, const AuditFlags& flags) {
   report::Facts facts = FactsOf(record);
   facts.seed = flags.oracle.seed;
+  facts.allowed = flags.oracle.allowed;
   facts.counts.modules = std::ssize(record.modules);
   int64_t findings = 0;
   for (const ModuleRecord& module : record.modules) {
-    report::Pipeline& shown = facts.pipelines.emplace_back(module.name);
+    report::AuditedModule& shown = facts.pipelines.emplace_back(module.name);
     for (const StepResult& result : module.steps) {
       shown.steps.push_back({.pass = result.step.pass,
                              .file = result.step.file,
@@ -173,6 +177,7 @@ report::Facts AuditFacts(const Record& record, const AuditFlags& flags) {
                              .verdict = result.judgement.verdict,
                              .reason = result.judgement.reason,
                              .inputs = result.judgement.inputs,
+                             .proved = result.judgement.proved,
                              .flops = result.flops,
                              .bytes_accessed = result.bytes_accessed});
       if (result.is_finding()) shown.steps.back().finding = findings++;
@@ -189,13 +194,15 @@ absl::StatusOr<ExitStatus> Run(const AuditFlags& flags) {
   ASSIGN_OR_RETURN(std::vector<Task> tasks,
                    TasksOfDump(flags.folder, flags.inputs, flags.parse));
   const auto show = [&](const Record& record) {
+    report::Facts facts = AuditFacts(record, flags);
+    output.CompareWithBaseline(facts, {.is_partial = facts.IsIncomplete()});
     if (flags.json) {
-      PrintJson(AuditToJson(record));
+      PrintJson(AuditToJson(record, facts));
     } else {
-      Print(AuditToText(record));
+      Print(AuditToText(record, facts));
     }
     return output.Finish(ExitStatusFor(record, flags.oracle.allowed),
-                         [&] { return AuditFacts(record, flags); });
+                         std::move(facts));
   };
   return CheckAndShow(std::move(tasks),
                       {.check = {.oracle = flags.oracle,

@@ -11,6 +11,7 @@
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "nlohmann/json.hpp"
+#include "report/escape.h"
 
 namespace hlocheck {
 namespace {
@@ -82,16 +83,50 @@ std::string NotExercised(const Counts& counts) {
                       "\n");
 }
 
+std::string Suppressed(const Counts& counts) {
+  if (counts.suppressed.empty()) return "";
+  std::string text =
+      Paint(Counted(counts.TotalSuppressed(), "finding") + " suppressed",
+            Colour::kYellow) +
+      "\n";
+  for (const auto& [line, count] : counts.suppressed) {
+    if (count > 0)
+      absl::StrAppend(&text, "  ", WithCommas(count), " by ",
+                      report::Printable(line), "\n");
+  }
+  return text + "\n";
+}
+
+std::string Notes(const report::Facts& facts) {
+  std::string text;
+  for (const std::string& note : facts.caveats)
+    absl::StrAppend(&text, "note: ", report::Printable(note), "\n");
+  for (const std::string& why : facts.why_inconclusive) {
+    absl::StrAppend(&text, Paint("inconclusive", Colour::kYellow), ": ",
+                    report::Printable(why), "\n");
+  }
+  return text.empty() ? "" : text + "\n";
+}
+
 }  // namespace
 
 report::Facts FactsOf(const Results& results) {
   report::Facts facts = {.verdict = results.Worst(),
                          .counts = results.counts,
-                         .campaigns = results.campaigns};
+                         .campaigns = results.campaigns,
+                         .why_inconclusive = results.why_inconclusive,
+                         .caveats = results.notes};
+  for (const auto& [line, count] : results.counts.suppressed) {
+    if (count == 0)
+      facts.caveats.insert(
+          absl::StrCat("The suppression '", line, "' matched nothing."));
+  }
   for (const KnownFault& fault : results.faults.all()) {
     facts.findings.push_back(fault.saved);
   }
   for (CampaignInfo campaign : results.campaigns) {
+    facts.allowed =
+        std::max(facts.allowed, VerdictNamed(campaign.settings["--allow"]));
     const std::string& sample = campaign.settings["--sample"];
     if (sample.empty() || sample == "1") continue;
     facts.caveats.insert(absl::StrCat(
@@ -101,11 +136,17 @@ report::Facts FactsOf(const Results& results) {
   return facts;
 }
 
-Json ResultsToJson(const Results& results) {
+Json ResultsToJson(const Results& results, const report::Facts& facts) {
   const Counts& counts = results.counts;
-  Json object = SummaryToJson(FactsOf(results));
+  Json object = SummaryToJson(facts);
   object["modules"] = counts.modules;
   object["abandoned"] = counts.abandoned;
+  object["suppressed"] = counts.TotalSuppressed();
+  object["suppressions"] = Json::array();
+  for (const auto& [line, count] : counts.suppressed)
+    object["suppressions"].push_back({{"fault", line}, {"count", count}});
+  object["why_inconclusive"] = facts.why_inconclusive;
+  object["notes"] = facts.caveats;
   object["not_exercised"] = {{"passes", IdlePasses(counts.tally)},
                              {"rules", IdleRules(counts.tally)},
                              {"ops", counts.OpsNeverReached()},
@@ -120,11 +161,12 @@ Json ResultsToJson(const Results& results) {
   return object;
 }
 
-std::string ResultsToText(const Results& results) {
-  std::string summary = SummaryToText(FactsOf(results));
-  if (results.campaigns.empty()) return summary;
-  return absl::StrCat(CampaignTable(results), "\n",
-                      NotExercised(results.counts), summary);
+std::string ResultsToText(const Results& results, const report::Facts& facts) {
+  std::string text = Suppressed(results.counts);
+  if (!results.campaigns.empty())
+    absl::StrAppend(&text, CampaignTable(results), "\n",
+                    NotExercised(results.counts));
+  return absl::StrCat(text, Notes(facts), SummaryToText(facts));
 }
 
 // Each campaign has already held its steps to its own --allow.

@@ -13,10 +13,10 @@ namespace hlocheck {
 report::Facts FactsOf(const Results& results);
 
 // The keys of SummaryToJson, and modules, abandoned, not_exercised, campaigns.
-Json ResultsToJson(const Results& results);
+Json ResultsToJson(const Results& results, const report::Facts& facts);
 
 // The campaigns, what they did not exercise, and then SummaryToText.
-std::string ResultsToText(const Results& results);
+std::string ResultsToText(const Results& results, const report::Facts& facts);
 
 ExitStatus ExitStatusOf(const Results& results);
 

@@ -44,7 +44,7 @@ struct CheckFlags {
 void Declare(FlagSet& set, CheckFlags& flags) {
   set.Add({.name = "modules",
            .value = &flags.modules,
-           .help = "HLO text files",
+           .help = "HLO text files, or the folders of findings to run again",
            .required = true,
            .is_input = true});
   AddStepFlags(set, flags.steps);
@@ -56,14 +56,31 @@ void Declare(FlagSet& set, CheckFlags& flags) {
   AddParseLimits(set, flags.parse);
 }
 
-absl::StatusOr<ExitStatus> Run(const CheckFlags& flags) {
+absl::StatusOr<std::vector<Task>> TasksOfFindings(CheckFlags& flags) {
+  if (!flags.inputs.empty()) {
+    return absl::InvalidArgumentError(
+        "a finding has its own witness; --args and --range are for a module");
+  }
+  std::vector<Task> tasks;
+  for (const std::string& folder : flags.modules) {
+    ASSIGN_OR_RETURN(
+        tasks.emplace_back(),
+        TaskOfFinding(folder, flags.steps, flags.parse, flags.oracle.allowed));
+  }
+  return tasks;
+}
+
+absl::StatusOr<ExitStatus> Run(const CheckFlags& given) {
+  CheckFlags flags = given;
+  const bool has_findings = HoldsFinding(flags.modules.front());
   ASSIGN_OR_RETURN(const ReportOutput output, ReportOutput::For(flags.report));
   ASSIGN_OR_RETURN(std::shared_ptr<const Pipeline> pipeline,
                    MakePipeline(flags.steps, flags.parse));
   pipeline = pipeline->Guarded(flags.steps.command_limits.seconds);
-  ASSIGN_OR_RETURN(
-      std::vector<Task> tasks,
-      TasksOfModules(flags.modules, pipeline, flags.inputs, flags.parse));
+  ASSIGN_OR_RETURN(std::vector<Task> tasks,
+                   has_findings ? TasksOfFindings(flags)
+                                : TasksOfModules(flags.modules, pipeline,
+                                                 flags.inputs, flags.parse));
   Counts reached;
   for (const Task& task : tasks) reached.AddModule(*task.module);
 
@@ -72,6 +89,10 @@ absl::StatusOr<ExitStatus> Run(const CheckFlags& flags) {
     facts.seed = flags.oracle.seed;
     facts.compiler = pipeline->origin().compiler;
     facts.counts.Merge(reached);
+    facts.allowed = flags.oracle.allowed;
+    output.CompareWithBaseline(facts, {.is_partial = !record.left.empty(),
+                                       .pipeline = pipeline.get(),
+                                       .oracle = flags.oracle});
     if (flags.json) {
       Json object = SummaryToJson(facts);
       AddInputsToJson(record, object);
@@ -80,14 +101,14 @@ absl::StatusOr<ExitStatus> Run(const CheckFlags& flags) {
       Print(InputsToText(record) + SummaryToText(facts));
     }
     return output.Finish(ExitStatusFor(record, flags.oracle.allowed),
-                         [&] { return std::move(facts); });
+                         std::move(facts));
   };
   // A compiler's steps overlap: one is from its first module to its last.
   const bool has_costs = pipeline->origin().kind != Origin::Kind::kCompiler;
   return CheckAndShow(
       std::move(tasks),
       {.check = {.oracle = flags.oracle, .measure_costs = has_costs},
-       .tally = Tally::For(*pipeline),
+       .tally = has_findings ? Tally() : Tally::For(*pipeline),
        .folder = FindingsFolder(flags.out)},
       show);
 }

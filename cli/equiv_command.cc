@@ -23,6 +23,7 @@
 #include "cli/tasks.h"
 #include "cli/terminal.h"
 #include "finding/folder.h"
+#include "finding/json.h"
 #include "hlo/module.h"
 #include "hlo/text/load.h"
 #include "hlo/text/parse_limits.h"
@@ -104,7 +105,7 @@ Json AnswerToJson(const Record& record) {
                  {"set_aside", judgement.set_aside},
                  {"exhaustive", judgement.exhaustive},
                  {"unknowns", judgement.unknowns},
-                 {"findings", FindingsToJson(record)}};
+                 {"findings", FindingsToJson(record.findings)}};
   AddInputsToJson(record, object);
   return object;
 }

@@ -30,6 +30,7 @@
 #include "cli/tasks.h"
 #include "cli/terminal.h"
 #include "finding/folder.h"
+#include "finding/json.h"
 #include "hlo/literal.h"
 #include "hlo/module.h"
 #include "hlo/numpy/numpy.h"
@@ -227,7 +228,7 @@ Json ToJson(const Explanation& explanation, const Record& record) {
                                {"given", given}});
   }
   object["inconclusive"] = NotJudgedToJson(record);
-  object["findings"] = FindingsToJson(record);
+  object["findings"] = FindingsToJson(record.findings);
   return object;
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <system_error>
+#include <utility>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
@@ -24,6 +25,7 @@
 #include "finding/folder.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/plan.h"
+#include "fuzz/campaign/suppressions.h"
 #include "hlo/text/parse_limits.h"
 #include "nlohmann/json.hpp"
 #include "oracle/judgement.h"
@@ -78,11 +80,7 @@ void Declare(FlagSet& set, FuzzFlags& flags) {
            .value = Flag::Number{&flags.sample, 1},
            .help = "Judge XLA's every pass and its code on one module in N",
            .needs = {"--xla"}});
-  set.Add({.name = "--suppress",
-           .value = &flags.suppress,
-           .kind = "FILE",
-           .help = "Known faults to leave out, one a line",
-           .is_input = true});
+  AddSuppress(set, flags.suppress);
   AddGeneratorFlags(set, flags.generator);
   AddOracleFlags(set, flags.oracle);
   set["--inputs"].help = "Inputs to generate for each module";
@@ -115,11 +113,16 @@ std::filesystem::path ChooseFolder(const std::string& out) {
 
 absl::StatusOr<CampaignPlan> MakePlan(const FuzzFlags& flags) {
   CampaignPlan plan = {
-      .generator_settings = {{"--ops", absl::StrJoin(flags.generator.ops, ",")},
-                             {"--types",
-                              absl::StrJoin(flags.generator.types, ",")},
-                             {"--corpus", flags.generator.corpus},
-                             {"--suppress", flags.suppress}},
+      .other_settings = {{"--ops", absl::StrJoin(flags.generator.ops, ",")},
+                         {"--types", absl::StrJoin(flags.generator.types, ",")},
+                         {"--corpus", flags.generator.corpus},
+                         {"--suppress", flags.suppress},
+                         {"--max-file-bytes",
+                          absl::StrCat(flags.parse.max_file_bytes)},
+                         {"--max-nesting",
+                          absl::StrCat(flags.parse.max_nesting)},
+                         {"--max-constant-bytes",
+                          absl::StrCat(flags.parse.max_constant_bytes)}},
       .oracle = flags.oracle,
       .pass_seconds = flags.steps.command_limits.seconds,
       .sample = flags.sample};
@@ -128,12 +131,13 @@ absl::StatusOr<CampaignPlan> MakePlan(const FuzzFlags& flags) {
         "--inputs 0 would leave a campaign nothing to compare");
   }
   if (!flags.suppress.empty()) {
-    ASSIGN_OR_RETURN(const std::string text, ReadFile(flags.suppress));
-    ASSIGN_OR_RETURN(plan.suppressed, ParseSignatures(text, flags.suppress));
+    ASSIGN_OR_RETURN(plan.suppressed, ReadSuppressions(flags.suppress));
   }
   ASSIGN_OR_RETURN(plan.pipeline, MakePipeline(flags.steps, flags.parse));
   ASSIGN_OR_RETURN(plan.generator, MakeGenerator(flags.generator, flags.parse,
                                                  flags.steps.xla));
+  ASSIGN_OR_RETURN(plan.other_settings[kCorpusDigest],
+                   CorpusDigest(flags.generator));
   ASSIGN_OR_RETURN(plan.shard, ChooseShard(flags.shard));
   return plan;
 }
@@ -157,10 +161,7 @@ absl::StatusOr<CampaignEnd> RunWithProgress(const CampaignPlan& plan,
   std::optional<Progress> progress;
   options.on_progress = [&](const Results& results) {
     if (!progress && results.counts.modules > 0) {
-      std::fprintf(stderr,
-                   "Resuming %s: its %s will not be checked again. If the "
-                   "pass has changed since, use a new folder.\n",
-                   options.folder.c_str(),
+      std::fprintf(stderr, "Resuming %s after %s.\n", options.folder.c_str(),
                    Counted(results.counts.modules, "module").c_str());
     }
     if (!progress) progress.emplace("");
@@ -173,8 +174,16 @@ absl::StatusOr<ExitStatus> Run(const FuzzFlags& flags) {
   ASSIGN_OR_RETURN(const ReportOutput output, ReportOutput::For(flags.report));
   ASSIGN_OR_RETURN(const CampaignPlan plan, MakePlan(flags));
   ASSIGN_OR_RETURN(const CampaignEnd end, RunWithProgress(plan, flags));
+  report::Facts facts = FactsOf(end.results);
+  facts.seed = flags.oracle.seed;
+  if (end.interrupted) facts.caveats.insert("The campaign was interrupted.");
+  const auto guarded = plan.pipeline->Guarded(plan.pass_seconds);
+  output.CompareWithBaseline(facts, {.are_shrunk = true,
+                                     .is_partial = end.interrupted,
+                                     .pipeline = guarded.get(),
+                                     .oracle = plan.oracle});
   if (flags.json) {
-    Json object = ResultsToJson(end.results);
+    Json object = ResultsToJson(end.results, facts);
     object["interrupted"] = end.interrupted;
     PrintJson(object);
   } else {
@@ -183,14 +192,9 @@ absl::StatusOr<ExitStatus> Run(const FuzzFlags& flags) {
                          end.results.campaigns[0].folder.string(),
                          " resumes.\n\n"));
     }
-    Print(ResultsToText(end.results));
+    Print(ResultsToText(end.results, facts));
   }
-  return output.Finish(ExitStatusOf(end.results), [&] {
-    report::Facts facts = FactsOf(end.results);
-    facts.seed = flags.oracle.seed;
-    if (end.interrupted) facts.caveats.insert("The campaign was interrupted.");
-    return facts;
-  });
+  return output.Finish(ExitStatusOf(end.results), std::move(facts));
 }
 
 }  // namespace

@@ -9,6 +9,8 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "base/digest.h"
+#include "base/files.h"
 #include "base/status_macros.h"
 #include "check/corpus.h"
 #include "cli/suggest.h"
@@ -82,6 +84,18 @@ absl::StatusOr<Generator> MakeGenerator(const GeneratorFlags& flags,
     }
   }
   return Generator::Create(std::move(options));
+}
+
+absl::StatusOr<std::string> CorpusDigest(const GeneratorFlags& flags) {
+  if (flags.corpus.empty()) return "";
+  ASSIGN_OR_RETURN(const std::vector<std::string> files,
+                   ListCorpus(flags.corpus));
+  std::string digests;
+  for (const std::string& file : files) {
+    ASSIGN_OR_RETURN(const std::string text, ReadFile(file));
+    digests += Digest(text);
+  }
+  return Digest(digests);
 }
 
 }  // namespace hlocheck

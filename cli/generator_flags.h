@@ -27,6 +27,9 @@ absl::StatusOr<Generator> MakeGenerator(const GeneratorFlags& flags,
                                         const ParseLimits& limits = {},
                                         bool for_xla = false);
 
+// Changes with the contents of any module in --corpus. Empty if there is none.
+absl::StatusOr<std::string> CorpusDigest(const GeneratorFlags& flags);
+
 }  // namespace hlocheck
 
 #endif  // HLOCHECK_CLI_GENERATOR_FLAGS_H_

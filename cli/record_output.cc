@@ -16,6 +16,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
 #include "check/cause.h"
@@ -24,7 +25,6 @@
 #include "cli/interrupt.h"
 #include "cli/outcome.h"
 #include "cli/terminal.h"
-#include "finding/json.h"
 #include "nlohmann/json.hpp"
 #include "report/escape.h"
 
@@ -57,16 +57,17 @@ std::string AccountOf(const ModuleRecord& module) {
       ChangeToText(change));
 }
 
-std::vector<Gap> NotJudgedIn(const Record& record) {
-  std::vector<Gap> gaps;
+std::vector<report::UnjudgedStep> NotJudgedIn(const Record& record) {
+  std::vector<report::UnjudgedStep> gaps;
   for (const ModuleRecord& module : record.modules) {
     for (const StepResult& result : module.steps) {
       if (result.judgement.verdict == Verdict::kInconclusive)
-        gaps.push_back(
-            {module.name, result.step.pass, result.judgement.reason});
+        gaps.push_back({module.name, result.step.pass, result.judgement.reason,
+                        result.step.file});
     }
   }
-  gaps.insert(gaps.end(), record.left.begin(), record.left.end());
+  for (const auto& [module, pass, reason] : record.left)
+    gaps.push_back({module, pass, reason});
   return gaps;
 }
 
@@ -105,8 +106,8 @@ report::Facts FactsOf(const Record& record) {
   report::Facts facts = {.verdict = record.Worst(),
                          .counts = {.tally = record.tally},
                          .findings = record.findings};
-  for (const auto& [module, pass, reason] : NotJudgedIn(record))
-    facts.doubts.push_back({module, pass, reason});
+  facts.unjudged = NotJudgedIn(record);
+  facts.given = absl::StrSplit(InputsToText(record), '\n', absl::SkipEmpty());
   for (const ModuleRecord& module : record.modules) {
     for (const StepResult& result : module.steps)
       facts.unknowns.insert(result.judgement.unknowns.begin(),
@@ -189,16 +190,9 @@ std::string InputsToText(const Record& record) {
   return report::Printable(text + misfits);
 }
 
-Json FindingsToJson(const Record& record) {
-  Json findings = Json::array();
-  for (const SavedFinding& saved : record.findings)
-    findings.push_back(FindingToJson(saved));
-  return findings;
-}
-
 Json NotJudgedToJson(const Record& record) {
   Json list = Json::array();
-  for (const auto& [module, pass, reason] : NotJudgedIn(record))
+  for (const auto& [module, pass, reason, file] : NotJudgedIn(record))
     list.push_back({{"module", module}, {"pass", pass}, {"reason", reason}});
   return list;
 }

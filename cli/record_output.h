@@ -35,7 +35,6 @@ std::string ChangeToText(const ResultChange& change);
 void AddInputsToJson(const Record& record, Json& object);
 std::string InputsToText(const Record& record);
 
-Json FindingsToJson(const Record& record);
 // [{module, pass, reason}]
 Json NotJudgedToJson(const Record& record);
 

@@ -13,8 +13,6 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
-#include "base/shell.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
 #include "check/check.h"
@@ -26,6 +24,7 @@
 #include "cli/interrupt.h"
 #include "cli/outcome.h"
 #include "cli/summary.h"
+#include "cli/tasks.h"
 #include "cli/terminal.h"
 #include "finding/folder.h"
 #include "finding/json.h"
@@ -75,37 +74,6 @@ struct Reduction {
   std::optional<Finding> finding;
 };
 
-// A finding names its pass. A command in it is not run unasked: the folder may
-// have come from anyone.
-absl::StatusOr<std::shared_ptr<const Pipeline>> PipelineOfFinding(
-    const Finding& finding, const ReduceFlags& flags) {
-  StepFlags chosen = flags.steps;
-  if (chosen.command.empty() && chosen.passes.empty() &&
-      !finding.compiler.empty()) {
-    chosen.xla = true;
-    chosen.passes =
-        absl::StrSplit(finding.compiler_passes, ',', absl::SkipEmpty());
-  } else if (chosen.command.empty() && chosen.passes.empty() && !chosen.xla) {
-    if (!finding.pass_command.empty()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("this is a finding of a command; to run it, add "
-                       "--pass-cmd ",
-                       ShellQuote(finding.pass_command)));
-    }
-    if (finding.pass.empty()) {
-      return absl::InvalidArgumentError(
-          "this finding names no pass; add --passes or --pass-cmd");
-    }
-    chosen.passes = {finding.pass};
-  }
-  ASSIGN_OR_RETURN(std::shared_ptr<const Pipeline> pipeline,
-                   MakePipeline(chosen, flags.parse));
-  if (!chosen.xla && pipeline->Passes().size() != 1) {
-    return absl::InvalidArgumentError("a finding is of one pass; name only it");
-  }
-  return pipeline;
-}
-
 absl::StatusOr<Reduction> ReduceFinding(const ReduceFlags& flags,
                                         const ShrinkOptions& options) {
   if (!flags.args.empty()) {
@@ -114,7 +82,7 @@ absl::StatusOr<Reduction> ReduceFinding(const ReduceFlags& flags,
   }
   ASSIGN_OR_RETURN(const Finding found, ReadFinding(flags.input));
   ASSIGN_OR_RETURN(const std::shared_ptr<const Pipeline> pipeline,
-                   PipelineOfFinding(found, flags));
+                   PipelineOfFinding(found, flags.steps, flags.parse));
   Reduction reduction = {InstructionCount(found)};
   ASSIGN_OR_RETURN(reduction.finding,
                    ShrinkAgain(found, flags.input, *pipeline, options));

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -13,7 +14,9 @@
 #include "cli/outcome.h"
 #include "cli/report_output.h"
 #include "cli/terminal.h"
+#include "fuzz/campaign/merge.h"
 #include "fuzz/campaign/results.h"
+#include "fuzz/campaign/suppressions.h"
 #include "nlohmann/json.hpp"
 #include "report/bug_report.h"
 
@@ -22,6 +25,7 @@ namespace {
 
 struct ReportFlags {
   std::vector<std::string> folders;
+  std::string suppress;
   ReportRequest out;
   bool json = false;
 };
@@ -32,12 +36,19 @@ void Declare(FlagSet& set, ReportFlags& flags) {
            .help = "Folders that hold campaigns or findings, at any depth",
            .required = true,
            .is_input = true});
+  AddSuppress(set, flags.suppress);
   AddReportFile(set, flags.out, "--out");
 }
 
 absl::StatusOr<Results> Read(const ReportFlags& flags) {
   const Progress progress("reading");
-  return MergeResults(flags.folders);
+  ASSIGN_OR_RETURN(Results results, MergeResults(flags.folders));
+  if (!flags.suppress.empty()) {
+    ASSIGN_OR_RETURN(const std::vector<Signature> lines,
+                     ReadSuppressions(flags.suppress));
+    results.Suppress(lines);
+  }
+  return results;
 }
 
 bool NamesOneFinding(const ReportFlags& flags, const Results& results) {
@@ -50,16 +61,19 @@ bool NamesOneFinding(const ReportFlags& flags, const Results& results) {
 absl::StatusOr<ExitStatus> Run(const ReportFlags& flags) {
   ASSIGN_OR_RETURN(const ReportOutput output, ReportOutput::For(flags.out));
   ASSIGN_OR_RETURN(const Results results, Read(flags));
+  report::Facts facts = FactsOf(results);
+  output.CompareWithBaseline(facts, {.are_shrunk = !results.campaigns.empty(),
+                                     .is_partial = facts.IsIncomplete()});
   if (flags.json) {
-    PrintJson(ResultsToJson(results));
+    PrintJson(ResultsToJson(results, facts));
   } else if (NamesOneFinding(flags, results)) {
     ASSIGN_OR_RETURN(const std::string text,
                      report::BugReport(results.faults.all()[0].saved.finding));
     Print(text);
   } else {
-    Print(ResultsToText(results));
+    Print(ResultsToText(results, facts));
   }
-  return output.Finish(ExitStatusOf(results), [&] { return FactsOf(results); });
+  return output.Finish(ExitStatusOf(results), std::move(facts));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "cli/report_output.h"
 
 #include <cstdio>
+#include <utility>
 
 #include "base/status_macros.h"
 #include "cli/terminal.h"
@@ -19,26 +20,50 @@ void AddReportFile(FlagSet& set, ReportRequest& request, const char* name) {
            .kind = "FILE",
            .help = "Write a report: .html, .md, .json, or .xml for JUnit",
            .writes = writes});
+  set.Add({.name = "--baseline",
+           .value = &request.baseline,
+           .kind = "DIR",
+           .help = "Earlier results: only a fault that they lack is status 1",
+           .is_input = true});
+}
+
+void AddSuppress(FlagSet& set, std::string& file) {
+  set.Add({.name = "--suppress",
+           .value = &file,
+           .kind = "FILE",
+           .help = "Known faults to leave out, one a line",
+           .is_input = true});
 }
 
 absl::StatusOr<ReportOutput> ReportOutput::For(const ReportRequest& request) {
   ReportOutput output;
+  if (!request.baseline.empty()) {
+    ASSIGN_OR_RETURN(output.baseline_, Baseline::Read(request.baseline));
+  }
   if (request.file.empty()) return output;
   ASSIGN_OR_RETURN(output.file_, report::ReportFile::At(request.file));
   output.command_line_ = request.command_line;
   return output;
 }
 
-ExitStatus ReportOutput::Finish(
-    ExitStatus status, absl::FunctionRef<report::Facts()> gather) const {
+void ReportOutput::CompareWithBaseline(report::Facts& facts,
+                                       const BaselineOptions& options) const {
+  if (!baseline_) return;
+  const Progress progress("comparing with the baseline");
+  facts.baseline = baseline_->Compare(facts.findings, options);
+}
+
+ExitStatus ReportOutput::Finish(ExitStatus status, report::Facts facts) const {
+  if (facts.HasOnlyKnownFindings())
+    status =
+        facts.IsIncomplete() ? ExitStatus::kCouldNotCheck : ExitStatus::kOk;
   if (!file_) return status;
   std::fflush(stdout);
   const absl::Status written = [&] {
     const Progress progress("writing the report");
-    report::Facts facts = gather();
     facts.command = command_line_;
     facts.declared = AllPasses();
-    return file_->Write(facts);
+    return file_->Write(std::move(facts));
   }();
   if (!written.ok()) {
     // Standard output already has its one object.

@@ -128,7 +128,7 @@ std::string PassTable(const Tally& tally) {
 std::string InconclusiveSteps(const report::Facts& facts) {
   const std::string lead = Paint("inconclusive", Colour::kYellow) + ": ";
   std::string text;
-  for (const auto& [module, pass, reason] : facts.doubts) {
+  for (const auto& [module, pass, reason, file] : facts.unjudged) {
     absl::StrAppend(&text, lead,
                     report::Printable(absl::StrCat(ShortName(pass), " on ",
                                                    module, ": ", reason)),
@@ -145,9 +145,7 @@ std::string InconclusiveSteps(const report::Facts& facts) {
 }
 
 std::string Evidence(const report::Facts& facts) {
-  if (!facts.findings.empty()) {
-    return Counted(std::ssize(facts.findings), "finding");
-  }
+  if (!facts.findings.empty()) return DescribeFindings(facts);
   int64_t changes = 0;
   int64_t proved = 0;
   int64_t inputs = 0;
@@ -159,8 +157,8 @@ std::string Evidence(const report::Facts& facts) {
     set_aside += pass.set_aside;
   }
   if (changes > 0) return DescribeEvidence(changes, proved, inputs, set_aside);
-  return facts.doubts.empty() ? "nothing was changed, so nothing was compared"
-                              : "nothing was compared";
+  return facts.unjudged.empty() ? "nothing was changed, so nothing was compared"
+                                : "nothing was compared";
 }
 
 }  // namespace
@@ -189,15 +187,40 @@ std::string FindingToText(const SavedFinding& saved) {
   return report::Printable(Describe(saved));
 }
 
-Json SummaryToJson(const report::Facts& facts) {
-  Json findings = Json::array();
-  for (const SavedFinding& saved : facts.findings) {
-    findings.push_back(FindingToJson(saved));
+std::string DescribeFindings(const report::Facts& facts) {
+  const std::string all = Counted(std::ssize(facts.findings), "finding");
+  if (!facts.baseline) return all;
+  return absl::StrCat(all, " (", WithCommas(facts.NewFindings()), " new)");
+}
+
+void AddBaselineToJson(const report::Facts& facts, Json& object) {
+  if (!facts.baseline) return;
+  object["fixed"] = FindingsToJson(facts.baseline->fixed);
+  object["not_fixed"] = FindingsToJson(facts.baseline->not_fixed);
+}
+
+std::string BaselineToText(const report::Facts& facts) {
+  if (!facts.baseline) return "";
+  std::string text;
+  for (const SavedFinding& saved : facts.baseline->fixed) {
+    absl::StrAppend(&text, "fixed: ", saved.finding.fault,
+                    facts.baseline->were_run_again
+                        ? "\n"
+                        : " (not met; its finding was not run again)\n");
   }
+  for (const SavedFinding& saved : facts.baseline->not_fixed)
+    absl::StrAppend(&text,
+                    "not met, but not shown to be fixed: ", saved.finding.fault,
+                    "\n");
+  return text.empty() ? "" : "\n" + report::Printable(text);
+}
+
+Json SummaryToJson(const report::Facts& facts) {
   Json object = {{"verdict", Name(facts.verdict)},
                  {"passes", TallyToJson(facts.counts.tally)},
-                 {"findings", findings}};
-  for (const auto& [module, pass, reason] : facts.doubts) {
+                 {"findings", FindingsToJson(facts.findings)}};
+  AddBaselineToJson(facts, object);
+  for (const auto& [module, pass, reason, file] : facts.unjudged) {
     object["inconclusive"].push_back(
         {{"module", module}, {"pass", pass}, {"reason", reason}});
   }
@@ -212,6 +235,7 @@ std::string SummaryToText(const report::Facts& facts) {
   for (const SavedFinding& saved : facts.findings) {
     absl::StrAppend(&text, "\n", FindingToText(saved));
   }
+  text += BaselineToText(facts);
   const Colour colour = ColourOf(facts.verdict, !facts.findings.empty());
   absl::StrAppend(&text, "\n", Paint(Name(facts.verdict), colour), ": ",
                   Evidence(facts), "\n");

@@ -18,6 +18,12 @@ Json SummaryToJson(const report::Facts& facts);
 // line with the verdict and the evidence for it.
 std::string SummaryToText(const report::Facts& facts);
 
+// With a baseline: the keys `fixed` and `not_fixed`, and a line for each.
+void AddBaselineToJson(const report::Facts& facts, Json& object);
+std::string BaselineToText(const report::Facts& facts);
+// "3 findings (1 new)".
+std::string DescribeFindings(const report::Facts& facts);
+
 // With no control character that a name or a pass's standard error holds.
 std::string FindingToText(const SavedFinding& saved);
 

@@ -1,5 +1,6 @@
 #include "cli/tasks.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -10,14 +11,18 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "audit/dump_folder.h"
 #include "audit/dump_source.h"
 #include "audit/jax_helpers.h"
+#include "base/shell.h"
 #include "base/status_macros.h"
 #include "check/given.h"
 #include "check/record.h"
 #include "cli/flag_set.h"
 #include "cli/flags.h"
+#include "finding/folder.h"
+#include "fuzz/campaign/shrink.h"
 #include "hlo/module.h"
 #include "hlo/text/load.h"
 
@@ -111,6 +116,53 @@ absl::StatusOr<std::vector<Task>> TasksOfModules(
   }
   RETURN_IF_ERROR(fitter.status());
   return tasks;
+}
+
+absl::StatusOr<std::shared_ptr<const Pipeline>> PipelineOfFinding(
+    const Finding& finding, StepFlags chosen, const ParseLimits& limits) {
+  if (chosen.command.empty() && chosen.passes.empty() &&
+      !finding.compiler.empty()) {
+    chosen.xla = true;
+    chosen.passes =
+        absl::StrSplit(finding.compiler_passes, ',', absl::SkipEmpty());
+  } else if (chosen.command.empty() && chosen.passes.empty() && !chosen.xla) {
+    if (!finding.pass_command.empty()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("this is a finding of a command; to run it, add "
+                       "--pass-cmd ",
+                       ShellQuote(finding.pass_command)));
+    }
+    if (finding.pass.empty()) {
+      return absl::InvalidArgumentError(
+          "this finding names no pass; add --passes or --pass-cmd");
+    }
+    chosen.passes = {finding.pass};
+  }
+  ASSIGN_OR_RETURN(std::shared_ptr<const Pipeline> pipeline,
+                   MakePipeline(chosen, limits));
+  if (!chosen.xla && pipeline->Passes().size() != 1) {
+    return absl::InvalidArgumentError("a finding is of one pass; name only it");
+  }
+  return pipeline;
+}
+
+absl::StatusOr<Task> TaskOfFinding(const std::string& folder,
+                                   const StepFlags& steps,
+                                   const ParseLimits& limits,
+                                   Verdict& allowed) {
+  ASSIGN_OR_RETURN(const Finding finding, ReadFinding(folder));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Pipeline> pipeline,
+                   PipelineOfFinding(finding, steps, limits));
+  Task task = {
+      .name = folder,
+      .label = "again",
+      .source =
+          pipeline->Only(finding.pass)->Guarded(steps.command_limits.seconds)};
+  OracleOptions options;
+  ASSIGN_OR_RETURN(task.module, InputOfFinding(finding, folder, options));
+  task.inputs.given = std::move(options.given);
+  allowed = std::min(allowed, options.allowed);
+  return task;
 }
 
 absl::StatusOr<std::vector<Task>> TasksOfDump(const std::string& folder,

@@ -11,8 +11,11 @@
 #include "absl/types/span.h"
 #include "check/check.h"
 #include "check/given.h"
+#include "check/pipeline.h"
 #include "check/record.h"
 #include "cli/flag_set.h"
+#include "cli/flags.h"
+#include "finding/finding.h"
 #include "hlo/text/parse_limits.h"
 
 namespace hlocheck {
@@ -24,6 +27,17 @@ absl::StatusOr<std::vector<Task>> TasksOfModules(
     absl::Span<const std::string> files,
     const std::shared_ptr<const StepSource>& source, const UserInputs& inputs,
     const ParseLimits& limits);
+
+// The pass that a finding names, unless the flags name one. A command in it is
+// not run unasked: the folder may have come from anyone.
+absl::StatusOr<std::shared_ptr<const Pipeline>> PipelineOfFinding(
+    const Finding& finding, StepFlags chosen, const ParseLimits& limits);
+
+// That pass on the finding's module and witness. Lowers `allowed` to what the
+// finding was held to.
+absl::StatusOr<Task> TaskOfFinding(const std::string& folder,
+                                   const StepFlags& steps,
+                                   const ParseLimits& limits, Verdict& allowed);
 
 // One for each compilation. A task that took the inputs has its first module.
 absl::StatusOr<std::vector<Task>> TasksOfDump(const std::string& folder,

@@ -39,6 +39,7 @@ cc_library(
     deps = [
         ":finding",
         ":replay",
+        "//base:wording",
         "//hlo:dims",
         "@abseil-cpp//absl/strings",
     ],
@@ -55,6 +56,7 @@ cc_library(
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/types:span",
         "@nlohmann_json//:json",
     ],
 )
@@ -66,8 +68,8 @@ cc_library(
     deps = [
         ":finding",
         ":json",
+        "//base:digest",
         "//base:files",
-        "//base:random",
         "//base:status_macros",
         "//hlo/numpy",
         "//hlo/text:load",

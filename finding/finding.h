@@ -79,6 +79,8 @@ struct SavedFinding {
   std::filesystem::path folder;
   // Why not, if it should have been.
   absl::Status error;
+  // Whether the baseline has its fault, if there is a baseline.
+  std::optional<bool> is_known;
 };
 
 // Explains a judgement of these modules: finds the plainest witness that earns

@@ -18,8 +18,8 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "base/digest.h"
 #include "base/files.h"
-#include "base/random.h"
 #include "base/status_macros.h"
 #include "finding/json.h"
 #include "hlo/numpy/numpy.h"
@@ -46,12 +46,10 @@ std::string FolderName(const Finding& finding, std::string_view label) {
   for (char& c : name) {
     if (!absl::ascii_isalnum(c) && c != '-') c = '_';
   }
-  uint64_t hash = 0;
-  for (const std::string* text :
-       {&finding.before_text, &finding.after_text, &finding.pass_command}) {
-    for (const unsigned char c : *text) hash = MixSeed(hash, c);
-  }
-  return absl::StrCat(name, "-", absl::Hex(hash >> 32, absl::kZeroPad8));
+  return absl::StrCat(
+      name, "-",
+      Digest(absl::StrCat(finding.before_text, finding.after_text,
+                          finding.pass_command)));
 }
 
 absl::StatusOr<std::vector<Literal>> ReadWitness(const std::string& before_text,
@@ -207,7 +205,12 @@ void RemoveFindingIfUntouched(const fs::path& folder) {
     if (std::ranges::count(kOwnFiles, entry.path().filename().string()) == 0)
       return;
   }
-  if (!error) fs::remove_all(folder, error);
+  const absl::StatusOr<Json> stored = ReadJson(folder);
+  if (error || !stored.ok()) return;
+  const absl::StatusOr<Finding> finding = FindingFromJson(*stored);
+  // A key that we would not write is a note too.
+  if (finding.ok() && FindingToJson(*finding).size() == stored->size())
+    fs::remove_all(folder, error);
 }
 
 }  // namespace hlocheck

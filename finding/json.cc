@@ -112,8 +112,16 @@ Json FindingToJson(const SavedFinding& saved) {
   } else {
     json["replay"] = ReplayCommand(saved.finding, saved.folder);
   }
+  if (saved.is_known) json["status"] = *saved.is_known ? "known" : "new";
   if (!saved.error.ok()) json["not_saved"] = saved.error.message();
   return json;
+}
+
+Json FindingsToJson(absl::Span<const SavedFinding> findings) {
+  Json list = Json::array();
+  for (const SavedFinding& saved : findings)
+    list.push_back(FindingToJson(saved));
+  return list;
 }
 
 absl::StatusOr<Finding> FindingFromJson(const Json& json) {

@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "base/wording.h"
 #include "finding/replay.h"
 #include "hlo/dims.h"
 
@@ -57,7 +58,8 @@ void AppendLine(std::string& text, std::string_view label,
 
 std::string Describe(const SavedFinding& saved) {
   const Finding& finding = saved.finding;
-  std::string text(Name(finding.verdict));
+  std::string text = !saved.is_known ? "" : *saved.is_known ? "known " : "new ";
+  text += Name(finding.verdict);
   if (!finding.pass.empty()) absl::StrAppend(&text, " in ", finding.pass);
   if (!finding.rule.empty()) absl::StrAppend(&text, ", rule ", finding.rule);
   if (finding.count > 1)
@@ -107,7 +109,9 @@ std::string Describe(const SavedFinding& saved) {
   const int64_t first = std::max<int64_t>(0, std::ssize(lines) - kShownLines);
   for (int64_t k = first; k < std::ssize(lines); ++k)
     AppendLine(text, k == first ? "stderr" : "",
-               lines[k].substr(0, kShownColumns));
+               KeepStart(lines[k], kShownColumns));
+  if (finding.fault.find(':') != std::string::npos)
+    AppendLine(text, "fault", finding.fault);
   if (!saved.folder.empty())
     AppendLine(text, "replay", ReplayCommand(finding, saved.folder));
   if (!saved.error.ok())

@@ -7,6 +7,7 @@ cc_library(
     deps = [
         "//check:tally",
         "//finding",
+        "//fuzz/campaign:baseline",
         "//fuzz/campaign:counts",
         "//fuzz/campaign:results",
         "//oracle:verdict",
@@ -57,7 +58,7 @@ cc_library(
     hdrs = ["answer.h"],
     deps = [
         ":facts",
-        ":standing",
+        ":pass_status",
         "//base:wording",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/types:span",
@@ -85,7 +86,8 @@ cc_library(
         "//finding",
         "//finding:json",
         "//finding:text",
-        "//report/finding:exhibit",
+        "//fuzz/campaign:signature",
+        "//report/finding:illustration",
         "//report/finding:witness",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/types:span",
@@ -108,8 +110,9 @@ cc_library(
         ":facts",
         ":finding_model",
         ":json",
-        ":standing",
+        ":pass_status",
         "//base:version",
+        "//finding:json",
         "@nlohmann_json//:json",
     ],
 )
@@ -132,13 +135,15 @@ cc_library(
 )
 
 cc_library(
-    name = "standing",
-    srcs = ["standing.cc"],
-    hdrs = ["standing.h"],
+    name = "pass_status",
+    srcs = ["pass_status.cc"],
+    hdrs = ["pass_status.h"],
     deps = [
         ":facts",
         "//check:pipeline",
         "//check:tally",
+        "//fuzz/campaign:results",
+        "//fuzz/campaign:suppressions",
         "//oracle:verdict",
     ],
 )
@@ -162,12 +167,12 @@ cc_test(
 )
 
 cc_test(
-    name = "standing_test",
+    name = "pass_status_test",
     size = "small",
-    srcs = ["standing_test.cc"],
+    srcs = ["pass_status_test.cc"],
     deps = [
         ":answer",
-        ":standing",
+        ":pass_status",
         "@googletest//:gtest_main",
     ],
 )

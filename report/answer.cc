@@ -1,7 +1,9 @@
 #include "report/answer.h"
 
+#include <algorithm>
 #include <functional>
 #include <map>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -13,16 +15,17 @@ namespace {
 // A command's name is the whole command.
 constexpr size_t kMaxNameBytes = 48;
 
-Totals AddUp(absl::Span<const PassStanding> passes) {
+Totals AddUp(absl::Span<const PassStatus> passes) {
   Totals totals;
-  for (const PassStanding& pass : passes) {
+  for (const PassStatus& pass : passes) {
     totals.passes_tested += pass.trust != Trust::kUntested;
     totals.passes_failed += pass.trust == Trust::kFailed;
     for (const int64_t count : pass.tally.verdicts) totals.changes += count;
-    totals.inconclusive += pass.tally.count(Verdict::kInconclusive);
+    totals.proved += pass.tally.proved;
+    totals.inconclusive += pass.unjudged;
     totals.inputs += pass.tally.inputs;
     totals.set_aside += pass.tally.set_aside;
-    for (const RuleStanding& rule : pass.rules) {
+    for (const RuleStatus& rule : pass.rules) {
       ++totals.rules;
       totals.rules_fired += rule.trust != Trust::kUntested;
     }
@@ -30,7 +33,7 @@ Totals AddUp(absl::Span<const PassStanding> passes) {
   return totals;
 }
 
-std::string Accusation(const PassStanding& pass) {
+std::string WhatWentWrong(const PassStatus& pass) {
   const std::string name = pass.tally.name.empty()
                                ? "A rewrite"
                                : KeepStart(pass.tally.name, kMaxNameBytes);
@@ -59,6 +62,8 @@ std::string ByVerdict(const Facts& facts) {
 std::string OfFindings(const Facts& facts, const Totals& totals) {
   if (facts.findings.empty()) return "The findings' folders are gone.";
   std::string text = Counted(std::ssize(facts.findings), "finding");
+  if (facts.baseline)
+    absl::StrAppend(&text, " (", WithCommas(facts.NewFindings()), " new)");
   if (facts.findings.size() > 1) absl::StrAppend(&text, ": ", ByVerdict(facts));
   const auto& divergence = facts.findings.front().finding.divergence;
   if (facts.findings.size() == 1 && divergence) {
@@ -78,46 +83,83 @@ std::string OfFindings(const Facts& facts, const Totals& totals) {
 }
 
 std::string OfNoFinding(const Totals& totals) {
-  std::string text = absl::StrCat(
-      "Judged ", Counted(totals.changes - totals.inconclusive, "change"),
-      " on ", Counted(totals.inputs - totals.set_aside, "input"), ".");
-  if (totals.inconclusive > 0) {
-    absl::StrAppend(&text, " Could not judge ", WithCommas(totals.inconclusive),
-                    " more.");
+  const int64_t sampled =
+      std::max<int64_t>(0, totals.changes - totals.inconclusive -
+                               totals.proved - totals.suppressed);
+  std::vector<std::string> sentences;
+  if (totals.proved > 0)
+    sentences.push_back(absl::StrCat(
+        "Proved ", Counted(totals.proved, "change"), " for every input."));
+  if (sampled > 0) {
+    sentences.push_back(
+        absl::StrCat("Judged ", Counted(sampled, "change"), " on ",
+                     Counted(totals.inputs - totals.set_aside, "input"),
+                     ", which is evidence and not proof."));
   }
-  return text + " That is evidence, not proof.";
+  if (totals.inconclusive > 0)
+    sentences.push_back(absl::StrCat(
+        "Could not judge ", WithCommas(totals.inconclusive), " more."));
+  return absl::StrJoin(sentences, " ");
+}
+
+std::string OfGaps(const Facts& facts, const Totals& totals) {
+  if (!facts.why_inconclusive.empty())
+    return absl::StrJoin(facts.why_inconclusive, " ");
+  return Counted(std::max(totals.inconclusive, std::ssize(facts.unjudged)),
+                 "step") +
+         " could not be judged.";
+}
+
+Answer Decide(const Facts& facts, absl::Span<const PassStatus> passes,
+              const Totals& totals) {
+  if (facts.HasOnlyKnownFindings()) {
+    const std::string known =
+        absl::StrCat(Counted(std::ssize(facts.findings), "finding"),
+                     ", known from the baseline.");
+    if (facts.IsIncomplete())
+      return {Trust::kInconclusive, "Could not tell",
+              absl::StrCat(known, " ", OfGaps(facts, totals))};
+    return {Trust::kPassed, "No new fault found", known};
+  }
+  if (totals.passes_failed > 0) {
+    return {Trust::kFailed,
+            totals.passes_failed == 1
+                ? WhatWentWrong(passes.front())
+                : absl::StrCat(totals.passes_failed, " passes went wrong"),
+            OfFindings(facts, totals)};
+  }
+  if (facts.verdict == Verdict::kInconclusive)
+    return {Trust::kInconclusive, "Could not tell", OfGaps(facts, totals)};
+  if (totals.passes_tested == 0) {
+    return {Trust::kUntested, "Nothing was tested",
+            "No pass changed a module, so nothing was compared."};
+  }
+  return {Trust::kPassed,
+          absl::StrCat(totals.suppressed > 0 ? "No new fault found in "
+                                             : "No fault found in ",
+                       totals.passes_tested == 1
+                           ? KeepStart(passes.front().tally.name, kMaxNameBytes)
+                           : Counted(totals.passes_tested, "pass")),
+          OfNoFinding(totals)};
 }
 
 }  // namespace
 
-Answer MakeAnswer(const Facts& facts, absl::Span<const PassStanding> passes) {
-  const Totals totals = AddUp(passes);
-  if (totals.passes_failed > 0) {
-    return {Trust::kFailed,
-            totals.passes_failed == 1
-                ? Accusation(passes.front())
-                : absl::StrCat(totals.passes_failed, " passes went wrong"),
-            OfFindings(facts, totals), totals};
+Answer MakeAnswer(const Facts& facts, absl::Span<const PassStatus> passes) {
+  Totals totals = AddUp(passes);
+  totals.suppressed = facts.counts.TotalSuppressed();
+  Answer answer = Decide(facts, passes, totals);
+  answer.totals = totals;
+  if (totals.suppressed > 0) {
+    answer.evidence = absl::StrCat(Counted(totals.suppressed, "finding"),
+                                   " suppressed. ", answer.evidence);
   }
-  if (facts.verdict == Verdict::kInconclusive) {
-    return {Trust::kInconclusive, "Could not tell",
-            absl::StrCat("Nothing was found, but ",
-                         facts.counts.abandoned > 0
-                             ? Counted(facts.counts.abandoned, "module")
-                             : Counted(totals.inconclusive, "change"),
-                         " could not be judged."),
-            totals};
+  if (facts.baseline && !facts.baseline->fixed.empty()) {
+    absl::StrAppend(&answer.evidence, " ",
+                    Counted(std::ssize(facts.baseline->fixed), "fault"),
+                    " of the baseline fixed.");
   }
-  if (totals.passes_tested == 0) {
-    return {Trust::kUntested, "Nothing was tested",
-            "No pass changed a module, so nothing was compared.", totals};
-  }
-  return {Trust::kPassed,
-          absl::StrCat("No fault found in ",
-                       totals.passes_tested == 1
-                           ? KeepStart(passes.front().tally.name, kMaxNameBytes)
-                           : Counted(totals.passes_tested, "pass")),
-          OfNoFinding(totals), totals};
+  return answer;
 }
 
 }  // namespace hlocheck::report

@@ -7,7 +7,7 @@
 
 #include "absl/types/span.h"
 #include "report/facts.h"
-#include "report/standing.h"
+#include "report/pass_status.h"
 
 namespace hlocheck::report {
 
@@ -17,7 +17,9 @@ struct Totals {
   int64_t passes_failed = 0;
   // With the failures, which changed nothing but have a verdict.
   int64_t changes = 0;
+  int64_t proved = 0;
   int64_t inconclusive = 0;
+  int64_t suppressed = 0;
   int64_t inputs = 0;
   int64_t set_aside = 0;
   int64_t rules = 0;
@@ -32,7 +34,7 @@ struct Answer {
 };
 
 // `passes` is RankPasses(facts).
-Answer MakeAnswer(const Facts& facts, absl::Span<const PassStanding> passes);
+Answer MakeAnswer(const Facts& facts, absl::Span<const PassStatus> passes);
 
 }  // namespace hlocheck::report
 

@@ -1,6 +1,7 @@
 #include "report/finding_model.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,8 +11,9 @@
 #include "finding/finding.h"
 #include "finding/json.h"
 #include "finding/text.h"
+#include "fuzz/campaign/signature.h"
 #include "nlohmann/json.hpp"
-#include "report/finding/exhibit.h"
+#include "report/finding/illustration.h"
 #include "report/finding/witness.h"
 
 namespace hlocheck::report {
@@ -50,41 +52,41 @@ Json WitnessModel(const Finding& finding) {
   return {{"arrays", arrays}, {"hidden", std::ssize(finding.witness) - shown}};
 }
 
-Json ExhibitModel(const Finding& finding) {
-  const Exhibit exhibit = MakeExhibit(finding);
+Json IllustrationModel(const Finding& finding) {
+  const Illustration illustration = MakeIllustration(finding);
   Json graphs = Json::array();
   const auto add = [&](const char* side, const std::optional<Graph>& graph) {
     if (graph) graphs.emplace_back(*graph)["side"] = side;
   };
-  add("before", exhibit.before);
-  add("after", exhibit.after);
+  add("before", illustration.before);
+  add("after", illustration.after);
   return {{"has_after", !finding.after_text.empty()},
-          {"diff", exhibit.diff},
-          {"unified_diff", Unified(exhibit.diff)},
+          {"diff", illustration.diff},
+          {"unified_diff", Unified(illustration.diff)},
           {"graphs", graphs},
-          {"picture", exhibit.picture.ok() ? Json(*exhibit.picture) : Json()},
-          {"why_no_picture", exhibit.picture.status().message()}};
+          {"picture",
+           illustration.picture.ok() ? Json(*illustration.picture) : Json()},
+          {"why_no_picture", illustration.picture.status().message()}};
 }
 
 Json FindingModel(const SavedFinding& saved, int64_t number) {
   const Finding& finding = saved.finding;
   // A template needs every key, so what does not apply is null or empty.
-  Json model = {{"number", number},
-                {"compiler", ""},
-                {"replay", ""},
-                {"not_saved", ""},
-                {"symptom", nullptr},
-                {"divergence", nullptr},
-                {"other_sources", Json::array()}};
+  Json model = {{"number", number},      {"compiler", ""},
+                {"status", nullptr},     {"replay", ""},
+                {"not_saved", ""},       {"symptom", nullptr},
+                {"divergence", nullptr}, {"other_sources", Json::array()}};
   model.update(FindingToJson(saved));
-  model.update(Json{
-      {"input", KeepStart(finding.input_text, kMaxInputBytes)},
-      {"reason", KeepStart(finding.reason, kMaxReasonBytes)},
-      {"name", saved.folder.filename().string()},
-      {"standard_error", KeepEnd(finding.standard_error, kMaxErrorBytes)},
-      {"description", Describe(saved)},
-      {"witness", WitnessModel(finding)},
-      {"exhibit", number <= kMaxExhibits ? ExhibitModel(finding) : Json()}});
+  model.update(
+      Json{{"fault", SignatureOf(finding).ToString()},
+           {"input", KeepStart(finding.input_text, kMaxInputBytes)},
+           {"reason", KeepStart(finding.reason, kMaxReasonBytes)},
+           {"name", saved.folder.filename().string()},
+           {"standard_error", KeepEnd(finding.standard_error, kMaxErrorBytes)},
+           {"description", Describe(saved)},
+           {"witness", WitnessModel(finding)},
+           {"exhibit", number <= kMaxIllustrations ? IllustrationModel(finding)
+                                                   : Json()}});
   return model;
 }
 
@@ -92,8 +94,14 @@ Json FindingModel(const SavedFinding& saved, int64_t number) {
 
 Json FindingsModel(absl::Span<const SavedFinding> findings) {
   Json models = Json::array();
-  for (int64_t k = 0; k < std::ssize(findings); ++k)
-    models.push_back(FindingModel(findings[k], k + 1));
+  std::map<std::string, int64_t> times_named;
+  for (int64_t k = 0; k < std::ssize(findings); ++k) {
+    Json& model = models.emplace_back(FindingModel(findings[k], k + 1));
+    const std::string fault = model["fault"];
+    const int64_t times = ++times_named[fault];
+    model["test_name"] =
+        times == 1 ? fault : absl::StrCat(fault, " (", times, ")");
+  }
   return models;
 }
 

@@ -11,7 +11,7 @@
 namespace hlocheck::report {
 
 // Later findings are listed without their diff, graphs and picture.
-inline constexpr int64_t kMaxExhibits = 250;
+inline constexpr int64_t kMaxIllustrations = 250;
 
 Json FindingsModel(absl::Span<const SavedFinding> findings);
 

@@ -1,21 +1,23 @@
 #include "report/model.h"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "base/version.h"
+#include "finding/json.h"
 #include "nlohmann/json.hpp"
 #include "report/answer.h"
 #include "report/finding_model.h"
-#include "report/standing.h"
+#include "report/pass_status.h"
 
 namespace hlocheck::report {
 namespace {
 
-using Standings = std::vector<PassStanding>;
+using PassStatuses = std::vector<PassStatus>;
 
 Json VerdictOrNull(std::optional<Verdict> verdict) {
   return verdict ? Json(Name(*verdict)) : Json();
@@ -37,7 +39,10 @@ Json TotalsModel(const Facts& facts, const Totals& totals) {
           {"passes_tested", totals.passes_tested},
           {"passes_failed", totals.passes_failed},
           {"changes", totals.changes},
+          {"proved", totals.proved},
           {"inconclusive", totals.inconclusive},
+          {"suppressed", totals.suppressed},
+          {"new_findings", facts.NewFindings()},
           {"inputs", totals.inputs},
           {"set_aside", totals.set_aside},
           {"rules", totals.rules},
@@ -45,11 +50,11 @@ Json TotalsModel(const Facts& facts, const Totals& totals) {
 }
 
 // The worst first, and only those that were given.
-Json VerdictsModel(const Standings& passes) {
+Json VerdictsModel(const PassStatuses& passes) {
   Json verdicts = Json::array();
   for (int v = kVerdictCount - 1; v >= 0; --v) {
     int64_t count = 0;
-    for (const PassStanding& pass : passes) count += pass.tally.verdicts[v];
+    for (const PassStatus& pass : passes) count += pass.tally.verdicts[v];
     if (count > 0) {
       verdicts.push_back(
           {{"name", Name(static_cast<Verdict>(v))}, {"count", count}});
@@ -58,7 +63,7 @@ Json VerdictsModel(const Standings& passes) {
   return verdicts;
 }
 
-Json RuleModel(const RuleStanding& rule) {
+Json RuleModel(const RuleStatus& rule) {
   return {{"name", rule.name},
           {"status", TrustName(rule.trust)},
           {"formula", rule.formula},
@@ -68,14 +73,14 @@ Json RuleModel(const RuleStanding& rule) {
           {"findings", Numbers(rule.findings)}};
 }
 
-Json PassModel(const PassStanding& pass) {
+Json PassModel(const PassStatus& pass) {
   const PassTally& tally = pass.tally;
   Json verdicts = Json::object();
   for (int v = 0; v < kVerdictCount; ++v)
     verdicts[Name(static_cast<Verdict>(v))] = tally.verdicts[v];
   Json rules = Json::array();
   int64_t fired = 0;
-  for (const RuleStanding& rule : pass.rules) {
+  for (const RuleStatus& rule : pass.rules) {
     rules.push_back(RuleModel(rule));
     fired += rule.trust != Trust::kUntested;
   }
@@ -84,6 +89,7 @@ Json PassModel(const PassStanding& pass) {
           {"verdict", VerdictOrNull(pass.verdict)},
           {"checks", tally.checks},
           {"changed", tally.changed},
+          {"proved", tally.proved},
           {"inputs", tally.inputs},
           {"set_aside", tally.set_aside},
           {"verdicts", verdicts},
@@ -95,14 +101,14 @@ Json PassModel(const PassStanding& pass) {
 }
 
 // The commonest reason first.
-Json InconclusiveModel(const Standings& passes) {
+Json InconclusiveModel(const PassStatuses& passes) {
   struct Reason {
     std::string text;
     int64_t count = 0;
     std::vector<std::string> passes;
   };
   std::vector<Reason> reasons;
-  for (const PassStanding& pass : passes) {
+  for (const PassStatus& pass : passes) {
     for (const auto& [obstacle, count] : pass.tally.obstacles) {
       auto reason = std::ranges::find(reasons, obstacle, &Reason::text);
       if (reason == reasons.end()) reason = reasons.insert(reason, {obstacle});
@@ -117,18 +123,21 @@ Json InconclusiveModel(const Standings& passes) {
   return models;
 }
 
-Json NotExercisedModel(const Facts& facts, const Standings& passes) {
+Json NotExercisedModel(const Facts& facts, const PassStatuses& passes) {
   std::vector<std::string> idle_passes;
   std::vector<std::string> idle_rules;
-  for (const PassStanding& pass : passes) {
+  for (const PassStatus& pass : passes) {
     if (pass.trust == Trust::kUntested) idle_passes.push_back(pass.tally.name);
-    for (const RuleStanding& rule : pass.rules) {
+    for (const RuleStatus& rule : pass.rules) {
       if (rule.trust == Trust::kUntested) idle_rules.push_back(rule.name);
     }
   }
   Json doubts = Json::array();
-  for (const auto& [module, pass, reason] : facts.doubts)
-    doubts.push_back({{"module", module}, {"pass", pass}, {"reason", reason}});
+  for (const auto& [module, pass, reason, file] : facts.unjudged)
+    doubts.push_back({{"module", module},
+                      {"pass", pass},
+                      {"reason", reason},
+                      {"file", file}});
   const Counts& counts = facts.counts;
   const bool has_ops = std::ranges::max(counts.ops) > 0;
   return {{"passes", idle_passes},
@@ -137,6 +146,7 @@ Json NotExercisedModel(const Facts& facts, const Standings& passes) {
           {"types", has_ops ? Json(counts.TypesNeverReached()) : Json()},
           {"inconclusive", InconclusiveModel(passes)},
           {"doubts", doubts},
+          {"why_inconclusive", facts.why_inconclusive},
           {"unknowns", facts.unknowns},
           {"abandoned", counts.abandoned},
           {"why_abandoned", counts.why_abandoned},
@@ -149,7 +159,7 @@ void Extend(CostChange& whole, const CostChange& step) {
   whole = {whole == CostChange() ? step.before : whole.before, step.after};
 }
 
-Json PipelineModel(const Pipeline& pipeline) {
+Json PipelineModel(const AuditedModule& pipeline) {
   Json steps = Json::array();
   Verdict worst = Verdict::kIdentical;
   int64_t changed = 0;
@@ -164,6 +174,7 @@ Json PipelineModel(const Pipeline& pipeline) {
          {"verdict", Name(step.verdict)},
          {"reason", step.reason},
          {"inputs", step.inputs},
+         {"proved", step.proved},
          {"finding", step.finding ? Json(*step.finding + 1) : Json()},
          {"flops", CostModel(step.flops)},
          {"bytes_accessed", CostModel(step.bytes_accessed)}});
@@ -189,6 +200,23 @@ Json CampaignModel(const CampaignInfo& campaign) {
           {"seconds", campaign.seconds}};
 }
 
+Json SuppressionsModel(const Counts& counts) {
+  Json lines = Json::array();
+  for (const auto& [line, count] : counts.suppressed)
+    lines.push_back({{"fault", line}, {"count", count}});
+  return lines;
+}
+
+// Positions in Facts::findings: the new first, and among them the worst.
+std::vector<int64_t> WorstFirst(const std::vector<SavedFinding>& findings) {
+  std::vector<int64_t> order(findings.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](int64_t k) {
+    return std::pair(findings[k].is_known != true, findings[k].finding.verdict);
+  });
+  return order;
+}
+
 template <typename Part>
 Json Each(const std::vector<Part>& parts, Json (*model)(const Part&)) {
   Json models = Json::array();
@@ -199,8 +227,9 @@ Json Each(const std::vector<Part>& parts, Json (*model)(const Part&)) {
 }  // namespace
 
 Json MakeModel(const Facts& facts) {
-  const Standings passes = RankPasses(facts);
+  const PassStatuses passes = RankPasses(facts);
   const Answer answer = MakeAnswer(facts, passes);
+  const UnmetFaults unmet = facts.baseline.value_or(UnmetFaults());
   return {{"format_version", kFormatVersion},
           {"version", kVersion},
           {"command", facts.command},
@@ -208,6 +237,7 @@ Json MakeModel(const Facts& facts) {
           {"compiler", facts.compiler},
           {"status", TrustName(answer.trust)},
           {"verdict", Name(facts.verdict)},
+          {"allowed", VerdictOrNull(facts.allowed)},
           {"headline", answer.headline},
           {"evidence", answer.evidence},
           {"totals", TotalsModel(facts, answer.totals)},
@@ -216,6 +246,13 @@ Json MakeModel(const Facts& facts) {
           {"not_exercised", NotExercisedModel(facts, passes)},
           {"pipelines", Each(facts.pipelines, PipelineModel)},
           {"campaigns", Each(facts.campaigns, CampaignModel)},
+          {"given", facts.given},
+          {"suppressions", SuppressionsModel(facts.counts)},
+          {"baseline",
+           facts.baseline ? Json{{"run_again", unmet.were_run_again}} : Json()},
+          {"fixed", FindingsToJson(unmet.fixed)},
+          {"not_fixed", FindingsToJson(unmet.not_fixed)},
+          {"worst_first", Numbers(WorstFirst(facts.findings))},
           {"findings", FindingsModel(facts.findings)}};
 }
 

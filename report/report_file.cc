@@ -70,7 +70,16 @@ absl::StatusOr<ReportFile> ReportFile::At(const std::string& name) {
   return ReportFile(std::move(path), format);
 }
 
-absl::Status ReportFile::Write(const Facts& facts) const {
+absl::Status ReportFile::Write(Facts facts) const {
+  // A page is read where it lies, and may be moved along with its findings.
+  for (SavedFinding& saved : facts.findings) {
+    if (format_ == Format::kJson || saved.folder.empty()) continue;
+    std::error_code error;
+    const fs::path relative =
+        fs::relative(fs::absolute(saved.folder, error),
+                     fs::absolute(path_, error).parent_path(), error);
+    if (!relative.empty()) saved.folder = relative;
+  }
   ASSIGN_OR_RETURN(const std::string text, Render(MakeModel(facts), format_));
   std::error_code error;
   if (path_.has_parent_path())

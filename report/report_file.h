@@ -24,7 +24,7 @@ class ReportFile {
 
   // Makes the folders that it needs. Leaves the old file or the new one, never
   // a part.
-  absl::Status Write(const Facts& facts) const;
+  absl::Status Write(Facts facts) const;
 
  private:
   ReportFile(std::filesystem::path path, Format format)

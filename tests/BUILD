@@ -155,3 +155,29 @@ cc_test(
         "@nlohmann_json//:json",
     ],
 )
+
+cc_test(
+    name = "releases_test",
+    size = "small",
+    srcs = ["releases_test.cc"],
+    data = glob(["releases/**"]),
+    deps = [
+        ":shell_test_base",
+        "//base:shell",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest_main",
+        "@nlohmann_json//:json",
+    ],
+)
+
+cc_test(
+    name = "nightly_test",
+    srcs = ["nightly_test.cc"],
+    data = ["//docs:campaigns.md"],
+    deps = [
+        ":shell_test_base",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest_main",
+        "@nlohmann_json//:json",
+    ],
+)

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
@@ -169,6 +170,57 @@ TEST_F(BrowserTest, FoldsManyPassesButNoneThatFailed) {
   EXPECT_EQ(seen["counts"], json({12, 30}));
 }
 
+TEST_F(BrowserTest, SortsAndFiltersTables) {
+  Shell("hlocheck fuzz --count 50 --jobs 1 --report r.html");
+  const json seen = Probe(R"js(
+    all('#passes thead button')[0].click();
+    const passes = texts('#passes .subject');
+    const sieve = all('#rules .sieve')[0];
+    sieve.value = 'REVERSE';
+    sieve.dispatchEvent(new Event('input'));
+    return {passes, rules: [...sieve.nextElementSibling.tBodies[0].rows]
+        .filter((row) => !row.hidden).map((row) => row.textContent)};)js");
+  EXPECT_TRUE(
+      std::ranges::is_sorted(seen["passes"].get<std::vector<std::string>>()));
+  EXPECT_THAT(seen["rules"], AllOf(testing::Not(testing::IsEmpty()),
+                                   Each(HasSubstr("reverse"))));
+}
+
+TEST_F(BrowserTest, NamesEachUnjudgedStepWithItsFile) {
+  WriteDump();
+  Shell("hlocheck audit dump --max-work 1 --report r.html");
+  const json seen = Probe(R"js(
+    return {rows: texts('#unjudged tbody tr'), green: all('#passes tr.passed').length,
+            advice: texts('#unjudged .advice')[0]};)js");
+  EXPECT_THAT(seen["rows"],
+              testing::Contains(HasSubstr("0003.p.after_bad.before_end.txt")));
+  EXPECT_EQ(seen["green"], 0);
+  EXPECT_THAT(seen["advice"], HasSubstr("What to do next"));
+}
+
+// A window cannot be this narrow, but a frame can.
+TEST_F(BrowserTest, IsReadableOnAPhone) {
+  Shell(
+      "hlocheck fuzz --ops xor --count 5 --pass-cmd 'sed s/xor[\\(]/or\\(/' "
+      "--report r.html");
+  const json seen = Probe(R"js(
+    const frame = Object.assign(document.createElement('iframe'), {width: 390, frameBorder: 0});
+    const page = [all('style')[0], all('main')[0]].map((part) => part.outerHTML).join('');
+    document.body.append(frame);
+    const phone = frame.contentDocument;
+    phone.write(`<!doctype html>${page}`);
+    const first = (query) => phone.querySelector(query);
+    const name = first('.finding .name');
+    return {
+      fits: phone.documentElement.scrollWidth <= 390,
+      isNameWhole: name.scrollWidth <= name.clientWidth,
+      widths: ['.diff .changed .after:not(.line)', '.settings'].map((each) => first(each).clientWidth),
+    };)js");
+  EXPECT_EQ(seen["fits"], true);
+  EXPECT_EQ(seen["isNameWhole"], true);
+  EXPECT_THAT(seen["widths"], Each(testing::Gt(300)));
+}
+
 TEST_F(BrowserTest, ShowsHostileTextAsText) {
   CheckHostile("r.html");
   CheckHostile("r.xml");
@@ -179,9 +231,9 @@ TEST_F(BrowserTest, ShowsHostileTextAsText) {
         'text/xml');
     return {
       injected: all('img').length + xml.querySelectorAll('img, parsererror').length,
-      texts: [texts('.source')[0], texts('.stderr')[0], all('#passes .subject')[0].title,
+      texts: [texts('.source')[0], texts('.stderr')[0], texts('#passes .subject')[0],
               all('.marked title')[0].textContent,
-              xml.querySelector('testcase').getAttribute('name'),
+              xml.querySelector('failure').textContent,
               xml.querySelector('system-err').textContent],
     };)js"));
   EXPECT_EQ(seen["injected"], 0);

@@ -40,7 +40,7 @@ while read -r name _ path _; do
   add_licence "$(grep -lF "\"lib/$name\"" "$PREFIX"/conda-meta/*.json)"
 done < <(ldd "$top/bin/hlocheck")
 # These are compiled in.
-for name in cli11 eigen icu inja libhwy nlohmann_json; do
+for name in cli11 eigen icu inja nlohmann_json; do
   add_licence "$PREFIX/conda-meta/$name"-[0-9]*.json
 done
 

@@ -13,9 +13,11 @@ cc_library(
         ":store",
         ":triage",
         "//base:status_macros",
+        "//base:wording",
         "//check:worker",
         "@abseil-cpp//absl/cleanup",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -25,14 +27,16 @@ cc_library(
     hdrs = ["plan.h"],
     visibility = ["//:above_fuzz"],
     deps = [
+        ":shard",
         ":signature",
+        "//base:digest",
         "//base:random",
+        "//base:version",
         "//check",
         "//check:pipeline",
         "//fuzz/generator",
         "//hlo:module",
         "//oracle:judgement",
-        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -48,8 +52,10 @@ cc_library(
         ":faults",
         ":plan",
         ":records",
+        ":suppressions",
         "//base:files",
         "//base:status_macros",
+        "//base:wording",
         "//finding",
         "//finding:folder",
         "//oracle:verdict",
@@ -122,6 +128,7 @@ cc_library(
         ":counts",
         ":faults",
         ":plan",
+        ":suppressions",
         "//base:status_macros",
         "//check",
         "//check:blame",
@@ -139,6 +146,7 @@ cc_library(
     hdrs = ["changes.h"],
     deps = [
         "//hlo:module",
+        "//hlo/text:attribute_table",
         "//hlo/text:printer",
         "@abseil-cpp//absl/strings",
     ],
@@ -167,6 +175,7 @@ cc_library(
         ":batch",
         ":counts",
         ":plan",
+        ":suppressions",
         "//base:status_macros",
         "//base:version",
         "//check:tally_json",
@@ -220,6 +229,7 @@ cc_library(
         ":faults",
         ":plan",
         ":shrink",
+        ":suppressions",
         "//base:status_macros",
         "//check:worker",
         "//finding",
@@ -234,6 +244,7 @@ cc_test(
     srcs = ["faults_test.cc"],
     deps = [
         ":faults",
+        ":suppressions",
         "@abseil-cpp//absl/strings",
         "@googletest//:gtest_main",
     ],
@@ -243,8 +254,10 @@ cc_test(
     name = "campaign_test",
     srcs = ["campaign_test.cc"],
     deps = [
-        ":autopsy",
         ":campaign",
+        ":crash_triage",
+        ":merge",
+        ":suppressions",
         "//base:files",
         "//check:given",
         "//check:worker",
@@ -258,13 +271,13 @@ cc_test(
 )
 
 cc_library(
-    name = "autopsy",
-    srcs = ["autopsy.cc"],
-    hdrs = ["autopsy.h"],
+    name = "crash_triage",
+    srcs = ["crash_triage.cc"],
+    hdrs = ["crash_triage.h"],
     visibility = ["//:above_fuzz"],
     deps = [
         ":faults",
-        ":results",
+        ":merge",
         ":shrink",
         "//base:status_macros",
         "//check",
@@ -284,14 +297,80 @@ cc_library(
     name = "signature",
     srcs = ["signature.cc"],
     hdrs = ["signature.h"],
-    visibility = ["//tests/xla:__pkg__"],
+    visibility = ["//:above_fuzz"],
     deps = [
         ":changes",
         "//check:words",
         "//finding",
         "//hlo/text:parser",
         "//oracle:verdict",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "shard",
+    srcs = ["shard.cc"],
+    hdrs = ["shard.h"],
+    visibility = ["//:above_fuzz"],
+    deps = [
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+cc_library(
+    name = "merge",
+    srcs = ["merge.cc"],
+    hdrs = ["merge.h"],
+    visibility = ["//:above_fuzz"],
+    deps = [
+        ":results",
+        ":shard",
+        "//base:status_macros",
+        "//base:wording",
+        "//finding",
+        "//finding:folder",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+cc_library(
+    name = "suppressions",
+    srcs = ["suppressions.cc"],
+    hdrs = ["suppressions.h"],
+    visibility = ["//:above_fuzz"],
+    deps = [
+        ":counts",
+        ":signature",
+        "//base:files",
+        "//base:status_macros",
+        "//base:utf8",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+cc_library(
+    name = "baseline",
+    srcs = ["baseline.cc"],
+    hdrs = ["baseline.h"],
+    visibility = ["//:above_fuzz"],
+    deps = [
+        ":faults",
+        ":merge",
+        ":shrink",
+        "//base:status_macros",
+        "//check",
+        "//check:pipeline",
+        "//finding",
+        "//oracle:judgement",
+        "@abseil-cpp//absl/status:statusor",
     ],
 )

@@ -10,6 +10,7 @@
 #include "check/check.h"
 #include "check/pipeline.h"
 #include "finding/folder.h"
+#include "fuzz/campaign/suppressions.h"
 
 namespace hlocheck {
 namespace {
@@ -26,7 +27,7 @@ Finding Sketch(const StepResult& result, const OracleOptions& options) {
 
 }  // namespace
 
-double Patience(const CampaignPlan& plan) {
+double WatchdogSeconds(const CampaignPlan& plan) {
   constexpr double kForTheOracle = 120;
   const bool is_built_in =
       plan.pipeline->origin().kind == Origin::Kind::kBuiltIn;
@@ -35,21 +36,21 @@ double Patience(const CampaignPlan& plan) {
              (is_built_in ? std::ssize(plan.pipeline->Passes()) : 1);
 }
 
-absl::StatusOr<Batch> CheckBatch(const CampaignPlan& plan, Stretch stretch,
+absl::StatusOr<Batch> CheckBatch(const CampaignPlan& plan, ModuleRange range,
                                  const FaultList& known,
                                  const std::filesystem::path& staging,
                                  Mailbox& mailbox) {
   const bool guarded =
-      stretch.guarded || plan.pipeline->origin().kind != Origin::Kind::kBuiltIn;
+      range.guarded || plan.pipeline->origin().kind != Origin::Kind::kBuiltIn;
   const std::shared_ptr<const Pipeline> pipeline =
       guarded ? plan.pipeline->Guarded(plan.pass_seconds) : plan.pipeline;
 
   Batch batch = {.counts = {.tally = Tally::For(*pipeline)}};
   bool has_news = false;
-  for (int64_t position = stretch.begin;
-       position < stretch.end && !has_news && !mailbox.stop; ++position) {
+  for (int64_t position = range.begin;
+       position < range.end && !has_news && !mailbox.stop; ++position) {
     mailbox.position = position;
-    SetWatchdog(guarded ? Patience(plan) : plan.pass_seconds);
+    SetWatchdog(guarded ? WatchdogSeconds(plan) : plan.pass_seconds);
     const int64_t number = plan.shard.ModuleAt(position);
     const std::shared_ptr<const Module> module = plan.MakeModule(number);
     const CheckOptions options = plan.OptionsFor(number);
@@ -62,7 +63,8 @@ absl::StatusOr<Batch> CheckBatch(const CampaignPlan& plan, Stretch stretch,
       if (!result.is_finding()) continue;
       Hit& hit = batch.hits.emplace_back(
           Hit{SignatureOf(Sketch(result, options.oracle))});
-      if (known.IsRepeat(hit.signature) || plan.Suppresses(hit.signature))
+      if (known.IsRepeat(hit.signature) ||
+          FindSuppression(plan.suppressed, hit.signature) != nullptr)
         continue;
       has_news = true;
       hit.staged = absl::StrCat(number, "-", &result - results.data());

@@ -28,7 +28,7 @@ struct Batch {
 };
 
 // Positions [begin, end) in a shard.
-struct Stretch {
+struct ModuleRange {
   int64_t begin = 0;
   int64_t end = 0;
   // Whether a built-in pass that crashes is a finding, and not the end of the
@@ -37,12 +37,12 @@ struct Stretch {
 };
 
 // How long a worker may show no progress when no pass can be to blame.
-double Patience(const CampaignPlan& plan);
+double WatchdogSeconds(const CampaignPlan& plan);
 
 // For a worker, whose mailbox it keeps at the position in hand. It stops early
 // if asked to, and after a module with a hit that `known` does not hold: such a
 // finding is written into `staging`.
-absl::StatusOr<Batch> CheckBatch(const CampaignPlan& plan, Stretch stretch,
+absl::StatusOr<Batch> CheckBatch(const CampaignPlan& plan, ModuleRange range,
                                  const FaultList& known,
                                  const std::filesystem::path& staging,
                                  Mailbox& mailbox);

@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "base/wording.h"
 #include "check/worker.h"
 #include "fuzz/campaign/probe.h"
 #include "fuzz/campaign/schedule.h"
@@ -133,8 +135,28 @@ absl::StatusOr<CampaignEnd> RunCampaign(const CampaignPlan& plan,
   };
   ASSIGN_OR_RETURN(const std::unique_ptr<Store> store,
                    Store::Open(options.folder, plan));
+  Results& results = store->results();
+  const int64_t earlier = results.counts.modules;
+  if (earlier > 0 && options.count &&
+      earlier >= plan.shard.ShareOf(*options.count)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(options.folder.string(), " holds a finished campaign of ",
+                     Counted(earlier, "module"),
+                     ", so nothing would be checked. To check again, name "
+                     "another folder with --out; "
+                     "to go on, raise --count; to see its results, run "
+                     "`hlocheck report` on it"));
+  }
+  if (earlier > 0) {
+    results.notes.insert(absl::StrCat(
+        "Earlier runs checked the first ", Counted(earlier, "module"),
+        " and made ", Counted(std::ssize(results.faults.all()), "finding"),
+        ". Those were not checked again: if the pass has changed since, use a "
+        "new folder."));
+  }
   RETURN_IF_ERROR(Campaign(plan, options, *store).Run());
-  return CampaignEnd{std::move(store->results()), interrupted};
+  results.Conclude();
+  return CampaignEnd{std::move(results), interrupted};
 }
 
 }  // namespace hlocheck

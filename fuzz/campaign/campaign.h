@@ -34,7 +34,7 @@ struct CampaignEnd {
 
 // Goes on from where the folder's last run ended, until the count, the time,
 // SIGINT or SIGTERM. It forks, so no other thread may hold a lock that passes
-// or the oracle take.
+// or the oracle take. It is an error if nothing is left to check.
 absl::StatusOr<CampaignEnd> RunCampaign(const CampaignPlan& plan,
                                         const CampaignOptions& options);
 

@@ -17,7 +17,9 @@
 #include "check/given.h"
 #include "check/worker.h"
 #include "finding/folder.h"
-#include "fuzz/campaign/autopsy.h"
+#include "fuzz/campaign/crash_triage.h"
+#include "fuzz/campaign/merge.h"
+#include "fuzz/campaign/suppressions.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "hlo/testing/parse.h"
@@ -136,7 +138,7 @@ class CampaignTest : public testing::Test {
   CampaignPlan plan_;
 };
 
-TEST_F(CampaignTest, KeepsOneSmallFindingForEachRuleAndItsWitnessConvicts) {
+TEST_F(CampaignTest, KeepsOneSmallFindingForEachRuleAndItsWitnessShowsIt) {
   const Results results = Run("out");
   EXPECT_EQ(results.counts.modules, kCount);
   EXPECT_EQ(results.Worst(), Verdict::kMiscompile);
@@ -159,7 +161,7 @@ TEST_F(CampaignTest, KeepsOneSmallFindingForEachRuleAndItsWitnessConvicts) {
 }
 
 TEST_F(CampaignTest, CountsASuppressedFaultAndKeepsTheOthers) {
-  plan_.suppressed = *ParseSignatures(
+  plan_.suppressed = *ParseSuppressions(
       absl::StrCat(planted_.name, " xor-as-or miscompile"), "known");
   const Results results = Run("out");
   EXPECT_THAT(Repeats(results),
@@ -180,6 +182,13 @@ TEST_F(CampaignTest, SaysWhatASoundRunNeverReached) {
   EXPECT_THAT(results.counts.OpsNeverReached(), Not(Contains("xor")));
   EXPECT_THAT(results.counts.TypesNeverReached(), Contains("f32"));
   EXPECT_THAT(results.counts.TypesNeverReached(), Not(Contains("s8")));
+}
+
+TEST_F(CampaignTest, EvaluatesProvedStepsOnAShareOfModules) {
+  int64_t evaluated = 0;
+  for (int64_t number = 0; number < 100 * kOneInEvaluatesProved; ++number)
+    evaluated += plan_.OptionsFor(number).oracle.evaluate_proved;
+  EXPECT_NEAR(evaluated, 100, 30);
 }
 
 TEST_F(CampaignTest, JobsChangeNothing) {
@@ -315,11 +324,11 @@ TEST_F(CampaignTest, OurOwnCrashIsCountedAndBlamesNoPass) {
   EXPECT_EQ(results.Worst(), Verdict::kInconclusive);
 }
 
-TEST_F(CampaignTest, AnAutopsyShrinksACrashAndCountsItsRepeats) {
+TEST_F(CampaignTest, CrashTriageShrinksACrashAndCountsItsRepeats) {
   const Pass crashing = Misbehaving(Abort);
   for (int i = 0; i < 2; ++i) {
-    ASSERT_TRUE(Autopsy(MustParse(kPopcount), *BuiltInPasses({&crashing}), {},
-                        Folder("out"))
+    ASSERT_TRUE(TriageCrash(MustParse(kPopcount), *BuiltInPasses({&crashing}),
+                            {}, Folder("out"))
                     .ok());
   }
   const Results results = MergeResults({Folder("out")}).value();
@@ -329,11 +338,11 @@ TEST_F(CampaignTest, AnAutopsyShrinksACrashAndCountsItsRepeats) {
   EXPECT_EQ(results.faults.all()[0].signature.pass, "misbehaving");
 }
 
-TEST_F(CampaignTest, AnAutopsyLeavesAFindingWhenNoPassIsToBlame) {
+TEST_F(CampaignTest, CrashTriageLeavesAFindingWhenNoPassIsToBlame) {
   const Pass dying = DyingOutsideTheGuard();
-  ASSERT_TRUE(
-      Autopsy(MustParse(kPopcount), *BuiltInPasses({&dying}), {}, Folder("out"))
-          .ok());
+  ASSERT_TRUE(TriageCrash(MustParse(kPopcount), *BuiltInPasses({&dying}), {},
+                          Folder("out"))
+                  .ok());
   const Results results = MergeResults({Folder("out")}).value();
   ASSERT_THAT(results.faults.all(), SizeIs(1));
   EXPECT_EQ(results.faults.all()[0].signature.pass, "hlocheck");

@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "hlo/text/attribute_table.h"
 #include "hlo/text/printer.h"
 
 namespace hlocheck {
@@ -46,6 +47,20 @@ std::map<std::string, std::string> PrintedAttributes(
   return attributes;
 }
 
+// The value of an attribute that is one of a few words; "none" if it is absent;
+// and empty for a number, a list or a name, which vary with the module.
+std::string WordOf(const Instruction& instruction, const std::string& key) {
+  const std::string printed = PrintedAttributes(instruction)[key];
+  if (printed.empty()) return "none";
+  const std::string word =
+      printed.substr(key.size() + 1, printed.size() - key.size() - 2);
+  const AttributeSyntax* syntax = FindOwnAttribute(instruction.opcode(), key);
+  return syntax != nullptr && syntax->kind == AttributeSyntax::Kind::kField &&
+                 key != "dim_labels" && absl::ascii_isalpha(word[0])
+             ? word
+             : "";
+}
+
 void CompareAttributes(const Instruction& before, const Instruction& after,
                        Changes& changes) {
   if (before.opcode() == Opcode::kConstant) {
@@ -60,7 +75,14 @@ void CompareAttributes(const Instruction& before, const Instruction& after,
                                         PrintedAttributes(after),
                                         std::back_inserter(differing));
   // Without the opcode: one mistake in an attribute shows in all that have it.
-  for (const auto& [key, value] : differing) changes.insert("attribute " + key);
+  for (const auto& [key, value] : differing) {
+    const std::string from = WordOf(before, key);
+    const std::string to = WordOf(after, key);
+    changes.insert(
+        from.empty() || to.empty()
+            ? "attribute " + key
+            : absl::StrCat("attribute ", key, " ", from, " to ", to));
+  }
 }
 
 void CompareNamesakes(const Instruction& before, const Instruction& after,

@@ -45,10 +45,17 @@ void Counts::Merge(const Counts& other) {
   tally.Merge(other.tally);
   AddTo(ops, other.ops);
   AddTo(types, other.types);
+  for (const auto& [line, count] : other.suppressed) suppressed[line] += count;
   abandoned += other.abandoned;
   for (const std::string& why : other.why_abandoned) {
     if (why_abandoned.size() < kMostReasons) why_abandoned.push_back(why);
   }
+}
+
+int64_t Counts::TotalSuppressed() const {
+  int64_t total = 0;
+  for (const auto& [line, count] : suppressed) total += count;
+  return total;
 }
 
 std::vector<std::string> Counts::OpsNeverReached() const {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct Counts {
   std::vector<std::string> OpsNeverReached() const;
   std::vector<std::string> TypesNeverReached() const;
 
+  int64_t TotalSuppressed() const;
+
   bool operator==(const Counts&) const = default;
 
   int64_t modules = 0;
@@ -38,6 +41,8 @@ struct Counts {
   int64_t abandoned = 0;
   // A line on each of the first few.
   std::vector<std::string> why_abandoned;
+  // For each line of --suppress, the findings that it stood for.
+  std::map<std::string, int64_t> suppressed;
 };
 
 }  // namespace hlocheck

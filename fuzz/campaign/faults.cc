@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 #include <string_view>
 #include <utility>
 
@@ -20,8 +21,15 @@ bool IsSmaller(const KnownFault& a, const KnownFault& b) {
 }
 
 void Absorb(KnownFault& kept, const KnownFault& other) {
-  kept.saved.finding.count += other.saved.finding.count;
-  kept.settled |= other.settled || kept.saved.finding.count >= kMostShrunk;
+  Finding& finding = kept.saved.finding;
+  const Finding& repeat = other.saved.finding;
+  finding.count += repeat.count;
+  std::set<std::string>& sources = finding.other_sources;
+  sources.insert(repeat.other_sources.begin(), repeat.other_sources.end());
+  if (repeat.divergence) sources.insert(repeat.divergence->source);
+  if (finding.divergence) sources.erase(finding.divergence->source);
+  sources.erase("");
+  kept.settled |= other.settled || finding.count >= kMostShrunk;
 }
 
 auto FindSettled(auto& faults, const Signature& signature) {
@@ -71,6 +79,15 @@ void FaultList::Add(KnownFault fault) {
     return true;
   });
   faults_.push_back(std::move(fault));
+}
+
+void FaultList::AddUncounted(KnownFault fault) {
+  if (std::ranges::any_of(faults_, [&](const KnownFault& known) {
+        return known.signature.Covers(fault.signature);
+      })) {
+    fault.saved.finding.count = 0;
+  }
+  Add(std::move(fault));
 }
 
 }  // namespace hlocheck

@@ -1,4 +1,4 @@
-// Keeps one finding for each.
+// Keeps one finding for each fault.
 #ifndef HLOCHECK_FUZZ_CAMPAIGN_FAULTS_H_
 #define HLOCHECK_FUZZ_CAMPAIGN_FAULTS_H_
 
@@ -40,6 +40,8 @@ class FaultList {
   // Adds a fault, or folds it into one that covers it. It absorbs those that it
   // covers itself.
   void Add(KnownFault fault);
+  // The same, for one whose repeats may have been counted already.
+  void AddUncounted(KnownFault fault);
 
  private:
   std::vector<KnownFault> faults_;

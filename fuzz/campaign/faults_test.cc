@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/strings/str_replace.h"
+#include "fuzz/campaign/suppressions.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
@@ -45,7 +46,7 @@ Finding OfCommand(const Replacements& replacements,
 TEST(SignatureTest, ReadsBackFromAFileAsWindowsSavesIt) {
   const Signature met = SignatureOf(OfCommand({{"subtract", "add"}}));
   const std::vector<Signature> known =
-      ParseSignatures(
+      ParseSuppressions(
           "\xEF\xBB\xBF# Ours\r\n\r\n " + met.ToString() + " # why\r\n",
           "known")
           .value();
@@ -53,14 +54,14 @@ TEST(SignatureTest, ReadsBackFromAFileAsWindowsSavesIt) {
   EXPECT_TRUE(known[0].Covers(met));
   EXPECT_FALSE(
       known[0].Covers(SignatureOf(OfCommand({{"subtract", "divide"}}))));
-  EXPECT_THAT(ParseSignatures("\nalgsimp wrong", "known").status().message(),
+  EXPECT_THAT(ParseSuppressions("\nalgsimp wrong", "known").status().message(),
               testing::StartsWith("known:2: "));
 }
 
 TEST(SignatureTest, NamesWhatACommandChanged) {
   const struct {
     Replacements replacements;
-    std::set<std::string> traits;
+    std::set<std::string> features;
   } cases[] = {
       {{{"subtract", "add"}}, {"subtract to add"}},
       {{{"dimensions={0}", "dimensions={1}"}}, {"attribute dimensions"}},
@@ -73,8 +74,8 @@ TEST(SignatureTest, NamesWhatACommandChanged) {
       {{{"ROOT r", "ROOT renamed"}}, {"wiring"}},
       {{{"ENTRY", "?"}}, {"output that does not parse"}},
   };
-  for (const auto& [replacements, traits] : cases) {
-    EXPECT_EQ(SignatureOf(OfCommand(replacements)).traits, traits);
+  for (const auto& [replacements, features] : cases) {
+    EXPECT_EQ(SignatureOf(OfCommand(replacements)).features, features);
   }
 }
 
@@ -105,7 +106,7 @@ TEST(SignatureTest, TellsACompilersFaultsOfLoopsApart) {
     finding.compiler = "XLA";
     return SignatureOf(finding);
   };
-  EXPECT_THAT(removed("LT").traits,
+  EXPECT_THAT(removed("LT").features,
               testing::Contains("with a loop on direction=LT"));
   EXPECT_FALSE(removed("LE").Covers(removed("LT")));
   EXPECT_FALSE(removed("LT", "b = negate(x)").Covers(removed("LT")));
@@ -125,7 +126,7 @@ TEST(FaultListTest, FoldsRepeatsIntoTheSmallestFinding) {
 
   ASSERT_THAT(faults.all(), SizeIs(1));
   const KnownFault& fault = faults.all()[0];
-  EXPECT_THAT(fault.signature.traits, ElementsAre("subtract to add"));
+  EXPECT_THAT(fault.signature.features, ElementsAre("subtract to add"));
   EXPECT_EQ(fault.saved.finding.before_text, kSmall);
   EXPECT_EQ(fault.saved.finding.count, 4);
 }

@@ -13,6 +13,7 @@
 #include "absl/status/statusor.h"
 #include "check/check.h"
 #include "check/pipeline.h"
+#include "fuzz/campaign/shard.h"
 #include "fuzz/campaign/signature.h"
 #include "fuzz/generator/generator.h"
 #include "hlo/module.h"
@@ -20,25 +21,12 @@
 
 namespace hlocheck {
 
-// The modules whose number leaves `index` when divided by `count`.
-struct Shard {
-  // "I/N". N/N is 0/N, so shards may be counted from 0 or from 1.
-  static absl::StatusOr<Shard> Parse(std::string_view text);
-  std::string ToString() const;
-
-  // The number of this shard's module at `position`.
-  int64_t ModuleAt(int64_t position) const { return index + position * count; }
-  // How many of the modules in [0, total) are this shard's.
-  int64_t ShareOf(int64_t total) const {
-    return total / count + (index < total % count ? 1 : 0);
-  }
-
-  int64_t index = 0;
-  int64_t count = 1;
-};
-
 // Values as text, by the name of the flag that sets them.
 using Settings = std::map<std::string, std::string>;
+// Those that no flag sets.
+inline constexpr char kVersionSetting[] = "hlocheck";
+inline constexpr char kCorpusDigest[] = "corpus digest";
+inline constexpr char kSuppressionsDigest[] = "suppressions digest";
 
 // Generated modules are small and many, so a module that takes long is better
 // set aside, and a fault is met again sooner than a search would find it.
@@ -52,19 +40,21 @@ inline OracleOptions CampaignOracleOptions() {
 
 inline constexpr double kCampaignPassSeconds = 10;
 inline constexpr int64_t kDefaultSample = 16;
+// On one module in this many, proved steps are evaluated whole too. A false
+// proof then shows within a few thousand modules, at little cost to the rate.
+inline constexpr int64_t kOneInEvaluatesProved = 16;
 
 struct CampaignPlan {
   // Module `number` and its inputs depend on the seed and on nothing else.
   std::shared_ptr<const Module> MakeModule(int64_t number) const;
   CheckOptions OptionsFor(int64_t number) const;
-  bool Suppresses(const Signature& signature) const;
   // What must be the same for a campaign to resume.
   Settings AllSettings() const;
 
   std::shared_ptr<const Pipeline> pipeline;
   Generator generator;
-  // What the generator was made from.
-  Settings generator_settings;
+  // What the generator and the rest were made from, where they do not say.
+  Settings other_settings;
   // Its seed is the campaign's.
   OracleOptions oracle = CampaignOracleOptions();
   Shard shard;

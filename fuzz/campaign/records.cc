@@ -7,6 +7,7 @@
 #include "base/status_macros.h"
 #include "base/version.h"
 #include "check/tally_json.h"
+#include "fuzz/campaign/suppressions.h"
 #include "nlohmann/json.hpp"
 
 namespace hlocheck {
@@ -37,6 +38,7 @@ void WriteCounts(const Counts& counts, Json& json) {
   json["modules"] = counts.modules;
   json["abandoned"] = counts.abandoned;
   json["why_abandoned"] = counts.why_abandoned;
+  json["suppressed"] = counts.suppressed;
   json["passes"] = TallyToJson(counts.tally);
   for (const OpcodeInfo& info : OpcodeTable()) {
     json["ops"][info.name] = counts.ops[static_cast<int>(info.opcode)];
@@ -54,6 +56,11 @@ absl::StatusOr<Counts> ReadCounts(const Json& json) {
     return absl::InvalidArgumentError("the count of modules is negative");
   }
   ASSIGN_OR_RETURN(counts.tally, TallyFromJson(json.at("passes")));
+  if (json.contains("suppressed")) {
+    counts.suppressed = json.at("suppressed");
+  } else if (const int64_t steps = SuppressedSteps(counts.tally); steps > 0) {
+    counts.suppressed["(0.1.0 did not record the line)"] = steps;
+  }
   for (const OpcodeInfo& info : OpcodeTable()) {
     counts.ops[static_cast<int>(info.opcode)] =
         json.at("ops").value(info.name, int64_t{0});
@@ -73,6 +80,7 @@ absl::StatusOr<CampaignRecord> ReadCampaign(const Json& json) {
   }
   CampaignRecord record = {.settings = json.at("settings"),
                            .seconds = json.at("seconds")};
+  record.settings.emplace(kVersionSetting, json.at("version"));
   ASSIGN_OR_RETURN(record.counts, ReadCounts(json));
   for (const Json& entry : json.at("findings")) {
     record.findings.push_back(
@@ -88,7 +96,7 @@ absl::StatusOr<Batch> ReadBatch(const Json& json) {
     batch.hits.push_back({.signature = {.pass = hit.at("pass"),
                                         .rule = hit.at("rule"),
                                         .verdict = hit.at("verdict"),
-                                        .traits = hit.at("traits"),
+                                        .features = hit.at("features"),
                                         .is_command = hit.at("is_command")},
                           .staged = hit.at("staged")});
   }
@@ -121,7 +129,7 @@ std::string EncodeBatch(const Batch& batch) {
     json["hits"].push_back({{"pass", signature.pass},
                             {"rule", signature.rule},
                             {"verdict", signature.verdict},
-                            {"traits", signature.traits},
+                            {"features", signature.features},
                             {"is_command", signature.is_command},
                             {"staged", staged}});
   }

@@ -1,7 +1,7 @@
 #include "fuzz/campaign/results.h"
 
 #include <algorithm>
-#include <set>
+#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -9,87 +9,111 @@
 #include "absl/strings/str_cat.h"
 #include "base/files.h"
 #include "base/status_macros.h"
+#include "base/wording.h"
 #include "finding/finding.h"
 #include "finding/folder.h"
 #include "fuzz/campaign/records.h"
+#include "fuzz/campaign/suppressions.h"
 
 namespace hlocheck {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool Holds(const fs::path& folder, const char* file) {
-  std::error_code ignored;
-  return fs::is_regular_file(folder / file, ignored);
-}
+// What hlocheck dies on, or cannot judge, is no fair sample of the rest: a
+// fault may lie just there. A sound campaign on generated modules abandons
+// none, and leaves about 1% of its changes unjudged.
+constexpr int64_t kMostAbandonedPercent = 1;
+constexpr int64_t kMostUnjudgedPercent = 5;
 
-// Adds the folders of campaigns and of findings, in order of their paths.
-absl::Status FindResults(const fs::path& folder, std::vector<fs::path>& found) {
-  if (Holds(folder, kCampaignFile) || Holds(folder, "finding.json")) {
-    found.push_back(folder);
-    return absl::OkStatus();
+void FindGaps(const Counts& counts, std::set<std::string>& gaps) {
+  int64_t changes = 0;
+  int64_t unjudged = -SuppressedSteps(counts.tally);
+  for (const PassTally& pass : counts.tally.passes) {
+    for (const int64_t count : pass.verdicts) changes += count;
+    unjudged += pass.count(Verdict::kInconclusive);
   }
-  std::error_code error;
-  std::set<fs::path> inner;
-  for (const fs::directory_entry& entry :
-       fs::directory_iterator(folder, error)) {
-    // What is hidden is still being written, or is not ours.
-    std::error_code ignored;
-    if (fs::is_directory(entry.symlink_status(ignored)) &&
-        !entry.path().filename().string().starts_with('.')) {
-      inner.insert(entry.path());
-    }
+  const auto add = [&](int64_t part, const std::string& whole, const char* what,
+                       int64_t percent) {
+    gaps.insert(absl::StrCat(WithCommas(part), " of ", whole, " ", what,
+                             ", which is more than ", percent, "%."));
+  };
+  if (100 * counts.abandoned > kMostAbandonedPercent * counts.modules)
+    add(counts.abandoned, Counted(counts.modules, "module"),
+        "had to be abandoned", kMostAbandonedPercent);
+  if (TooManyUnjudged(unjudged, changes))
+    add(unjudged, Counted(changes, "change"), "could not be judged",
+        kMostUnjudgedPercent);
+  if (changes == 0) {
+    gaps.insert(absl::StrCat("No pass changed any of ",
+                             Counted(counts.modules, "module"),
+                             ", so nothing was compared."));
   }
-  if (error) return absl::ErrnoToStatus(error.value(), folder.string());
-  for (const fs::path& each : inner) RETURN_IF_ERROR(FindResults(each, found));
-  return absl::OkStatus();
-}
-
-// Each once, however often and by whatever path it is named.
-absl::StatusOr<std::vector<fs::path>> FindAllResults(
-    absl::Span<const std::string> folders) {
-  std::vector<fs::path> found;
-  for (const std::string& folder : folders) {
-    const size_t before = found.size();
-    RETURN_IF_ERROR(FindResults(folder, found));
-    if (found.size() == before) {
-      return absl::NotFoundError(
-          absl::StrCat(folder, ": holds no campaign and no finding"));
-    }
-  }
-  std::set<fs::path> seen;
-  std::erase_if(found, [&](const fs::path& folder) {
-    std::error_code ignored;
-    return !seen.insert(fs::canonical(folder, ignored)).second;
-  });
-  return found;
-}
-
-void AddUnlessRepeated(Results campaign, std::vector<Results>& parts) {
-  for (Results& part : parts) {
-    if (part.campaigns.empty() ||
-        part.campaigns[0].settings != campaign.campaigns[0].settings) {
-      continue;
-    }
-    if (campaign.counts.modules > part.counts.modules) {
-      part = std::move(campaign);
-    }
-    return;
-  }
-  parts.push_back(std::move(campaign));
 }
 
 }  // namespace
 
+bool TooManyUnjudged(int64_t unjudged, int64_t changes) {
+  return 100 * unjudged > kMostUnjudgedPercent * changes;
+}
+
+void Results::Suppress(absl::Span<const Signature> lines) {
+  const auto suppress = [&](const Signature& line, const auto& fits) {
+    std::erase_if(faults.all(), [&](const KnownFault& fault) {
+      if (!fits(fault)) return false;
+      CountAsSuppressed(line, fault.signature, fault.saved.finding.count,
+                        counts);
+      return true;
+    });
+  };
+  for (const Signature& line : lines) {
+    counts.suppressed.try_emplace(line.ToString(), 0);
+    suppress(line, [&](const KnownFault& fault) {
+      return line.Covers(fault.signature);
+    });
+  }
+  for (const Signature& line : lines) {
+    const auto fits = [&](const KnownFault& fault) {
+      return line.Resembles(fault.signature);
+    };
+    const int64_t fitting = std::ranges::count_if(faults.all(), fits);
+    if (fitting == 0) continue;
+    if (fitting > 1 || counts.suppressed[line.ToString()] > 0) {
+      notes.insert(absl::StrCat(
+          "The suppression '", line.ToString(),
+          "' fits more than one fault. Replace it by the `fault` of each "
+          "finding that is known."));
+      continue;
+    }
+    notes.insert(absl::StrCat(
+        "The suppression '", line.ToString(),
+        "' could stand for other faults too. It was taken for '",
+        std::ranges::find_if(faults.all(), fits)->signature.ToString(),
+        "': if that is the known one, write it so."));
+    suppress(line, fits);
+  }
+}
+
+void Results::Conclude() {
+  std::vector<Signature> lines;
+  for (const auto& [text, count] : counts.suppressed) {
+    if (std::optional<Signature> line = Signature::Parse(text))
+      lines.push_back(*std::move(line));
+  }
+  Suppress(lines);
+  FindGaps(counts, why_inconclusive);
+}
+
 Verdict Results::Worst() const {
-  Verdict worst = counts.tally.WorstSettled();
-  // The modules that survive a hlocheck so broken are no fair sample.
-  if (faults.all().empty() && 2 * counts.abandoned >= counts.modules) {
+  Verdict worst = Verdict::kIdentical;
+  for (PassTally pass : counts.tally.passes) {
+    pass.verdicts[static_cast<int>(Verdict::kInconclusive)] = 0;
+    worst = std::max(worst, pass.Worst().value_or(worst));
+  }
+  if (faults.all().empty() && !why_inconclusive.empty())
     worst = std::max(worst, Verdict::kInconclusive);
-  }
-  for (const KnownFault& fault : faults.all()) {
+  for (const KnownFault& fault : faults.all())
     worst = std::max(worst, fault.signature.verdict);
-  }
   return worst;
 }
 
@@ -121,28 +145,6 @@ absl::StatusOr<Results> ReadCampaign(const fs::path& folder) {
     results.faults.all().push_back(std::move(fault));
   }
   return results;
-}
-
-absl::StatusOr<Results> MergeResults(absl::Span<const std::string> folders) {
-  ASSIGN_OR_RETURN(const std::vector<fs::path> found, FindAllResults(folders));
-  std::vector<Results> parts;
-  for (const fs::path& folder : found) {
-    if (Holds(folder, kCampaignFile)) {
-      ASSIGN_OR_RETURN(Results campaign, ReadCampaign(folder));
-      AddUnlessRepeated(std::move(campaign), parts);
-    } else {
-      ASSIGN_OR_RETURN(Finding finding, ReadFinding(folder));
-      parts.emplace_back().faults.Add(KnownFault({std::move(finding), folder}));
-    }
-  }
-  Results merged;
-  for (Results& part : parts) {
-    std::ranges::move(part.campaigns, std::back_inserter(merged.campaigns));
-    merged.counts.Merge(part.counts);
-    for (KnownFault& fault : part.faults.all())
-      merged.faults.Add(std::move(fault));
-  }
-  return merged;
 }
 
 }  // namespace hlocheck

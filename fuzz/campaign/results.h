@@ -1,9 +1,10 @@
-// What campaigns found, read from their folders and merged.
+// What campaigns found, and what follows from it.
 #ifndef HLOCHECK_FUZZ_CAMPAIGN_RESULTS_H_
 #define HLOCHECK_FUZZ_CAMPAIGN_RESULTS_H_
 
 #include <cstdint>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,22 +29,30 @@ struct CampaignInfo {
 };
 
 struct Results {
-  // The worst verdict, but `inconclusive` only if nothing could be checked or
-  // half of the modules were abandoned.
+  // Takes out the faults that `lines` name. A line that is too vague to name a
+  // fault suppresses one only if it fits no second.
+  void Suppress(absl::Span<const Signature> lines);
+  // For campaigns of the same settings, once they are saved: applies their own
+  // suppressions, and decides whether they checked enough.
+  void Conclude();
+
+  // The worst finding; or else `inconclusive` if there is a reason; or else the
+  // worst harmless verdict.
   Verdict Worst() const;
 
   std::vector<CampaignInfo> campaigns;
   Counts counts;
   FaultList faults;
+  // These hold whole sentences.
+  std::set<std::string> why_inconclusive;
+  std::set<std::string> notes;
 };
 
-// The one campaign whose folder this is.
-absl::StatusOr<Results> ReadCampaign(const std::filesystem::path& folder);
+// Whether a campaign that left this many changes unjudged is inconclusive.
+bool TooManyUnjudged(int64_t unjudged, int64_t changes);
 
-// Every campaign, and every finding outside one, at any depth in these folders.
-// Repeats of a fault are folded. Campaigns with the same settings met the same
-// modules, so only the one that got furthest counts.
-absl::StatusOr<Results> MergeResults(absl::Span<const std::string> folders);
+// The one campaign whose folder this is, as it was saved.
+absl::StatusOr<Results> ReadCampaign(const std::filesystem::path& folder);
 
 }  // namespace hlocheck
 

@@ -23,7 +23,7 @@ constexpr int kTasksPerJob = 8;
 }  // namespace
 
 Schedule::Schedule(const CampaignPlan& plan, std::filesystem::path staging,
-                   const FaultList& known, Stretch all, int jobs)
+                   const FaultList& known, ModuleRange all, int jobs)
     : plan_(plan),
       staging_(std::move(staging)),
       known_(known),
@@ -54,8 +54,8 @@ absl::Status Schedule::Launch(int busy) {
 
 absl::Status Schedule::Start(Task& task) {
   const auto check = [&](Mailbox& mailbox) -> absl::StatusOr<std::string> {
-    ASSIGN_OR_RETURN(const Batch batch, CheckBatch(plan_, task.stretch, known_,
-                                                   staging_, mailbox));
+    ASSIGN_OR_RETURN(const Batch batch,
+                     CheckBatch(plan_, task.range, known_, staging_, mailbox));
     return EncodeBatch(batch);
   };
   task.started = absl::Now();
@@ -89,8 +89,8 @@ absl::Status Schedule::TakeBatch(TaskList::iterator task,
                                  const std::string& encoded) {
   ASSIGN_OR_RETURN(task->batch, DecodeBatch(encoded));
   const int64_t done = task->batch->counts.modules;
-  const Stretch left = {task->stretch.begin + done, task->stretch.end,
-                        task->stretch.guarded};
+  const ModuleRange left = {task->range.begin + done, task->range.end,
+                            task->range.guarded};
   if (left.begin < left.end) {
     tasks_.insert(std::next(task), Task{left, task->after_death});
   } else if (!task->after_death) {
@@ -107,7 +107,7 @@ absl::Status Schedule::TakeBatch(TaskList::iterator task,
 }
 
 void Schedule::TakeDeath(TaskList::iterator task, const Worker& worker) {
-  const auto [begin, end, guarded] = task->stretch;
+  const auto [begin, end, guarded] = task->range;
   if (guarded) {
     const std::string& printed = worker.end()->printed;
     task->batch.emplace().counts.Abandon(

@@ -36,7 +36,7 @@ class Schedule {
 
   // A worker sees `known` as it is when the worker starts.
   Schedule(const CampaignPlan& plan, std::filesystem::path staging,
-           const FaultList& known, Stretch all, int jobs);
+           const FaultList& known, ModuleRange all, int jobs);
 
   // Starts workers until, with the `busy` ones elsewhere, there are `jobs`.
   absl::Status Launch(int busy);
@@ -55,7 +55,7 @@ class Schedule {
  private:
   // Waiting, running or done.
   struct Task {
-    Stretch stretch;
+    ModuleRange range;
     // Whether it leads up to a module that killed a worker, or is that one.
     bool after_death = false;
     std::unique_ptr<Worker> worker;
@@ -73,7 +73,7 @@ class Schedule {
   const FaultList& known_;
   const int jobs_;
   // What is not yet a task.
-  Stretch rest_;
+  ModuleRange rest_;
   // In the order of their modules, with no gap.
   TaskList tasks_;
   int64_t batch_size_ = 8;

@@ -22,25 +22,25 @@
 namespace hlocheck {
 namespace {
 
-// The inputs to try on a candidate that the old witness does not convict.
+// The inputs to try on a candidate where the old witness shows nothing.
 constexpr int kFreshInputs = 24;
 
 // How a step went wrong, as far as that must stay the same.
-struct Wrong {
+struct FailureKind {
   Verdict verdict;
   std::string part;
   std::string rule;
   bool hung = false;
   // For a command or a compiler that crashed: how.
   std::string death;
-  bool operator==(const Wrong&) const = default;
+  bool operator==(const FailureKind&) const = default;
 };
 
 // A step that went wrong, and the options under which it does.
-struct Conviction {
+struct Failure {
   StepResult result;
   OracleOptions options;
-  Wrong wrong;
+  FailureKind wrong;
 };
 
 // As a finding is replayed.
@@ -69,13 +69,13 @@ EvaluationLimits TightLimits(const Specimen& specimen,
   return limits;
 }
 
-class Prosecutor {
+class Reproducer {
  public:
-  Prosecutor(const Pipeline& pipeline, double seconds)
+  Reproducer(const Pipeline& pipeline, double seconds)
       : guarded_(pipeline.Guarded(seconds)), seconds_(seconds) {}
 
   // Tries `specimen.arguments` alone, and then what `wider` generates.
-  absl::StatusOr<std::optional<Conviction>> Convict(
+  absl::StatusOr<std::optional<Failure>> Reproduce(
       const Specimen& specimen, const OracleOptions& wider) const {
     StepResult result;
     if (guarded_->origin().kind == Origin::Kind::kCompiler) {
@@ -84,10 +84,10 @@ class Prosecutor {
       all.given = {specimen.arguments};
       return Check(specimen.module, all, result);
     }
-    ASSIGN_OR_RETURN(std::optional<Conviction> conviction,
+    ASSIGN_OR_RETURN(std::optional<Failure> failure,
                      Check(specimen.module,
                            WitnessAlone(wider, specimen.arguments), result));
-    if (conviction || !result.changed()) return conviction;
+    if (failure || !result.changed()) return failure;
     // Judging the output again spares a run of the step.
     const Judgement judgement =
         Judge(*specimen.module, *result.step.after(), wider);
@@ -96,7 +96,7 @@ class Prosecutor {
                  WitnessAlone(wider, judgement.difference->witness), result);
   }
 
-  absl::StatusOr<std::optional<Conviction>> Check(
+  absl::StatusOr<std::optional<Failure>> Check(
       std::shared_ptr<const Module> module, const OracleOptions& options,
       StepResult& result) const {
     const Origin::Kind kind = guarded_->origin().kind;
@@ -110,8 +110,8 @@ class Prosecutor {
       return std::nullopt;
     }
     result = std::move(*found);
-    Wrong wrong = {.verdict = result.judgement.verdict,
-                   .part = result.step.pass};
+    FailureKind wrong = {.verdict = result.judgement.verdict,
+                         .part = result.step.pass};
     if (wrong.verdict == Verdict::kCrash) {
       wrong.hung = absl::Now() - start >= absl::Seconds(seconds_) * 0.99;
       if (!wrong.hung && kind != Origin::Kind::kBuiltIn)
@@ -119,7 +119,7 @@ class Prosecutor {
       if (kind == Origin::Kind::kCompiler) wrong.death = GistOf(wrong.death);
     }
     wrong.rule = BlameRule(result, options);
-    return Conviction{result, options, std::move(wrong)};
+    return Failure{result, options, std::move(wrong)};
   }
 
  private:
@@ -127,8 +127,8 @@ class Prosecutor {
   double seconds_;
 };
 
-Specimen SpecimenOf(const Conviction& conviction) {
-  const StepResult& result = conviction.result;
+Specimen SpecimenOf(const Failure& failure) {
+  const StepResult& result = failure.result;
   const std::shared_ptr<const Module> module = InputOf(result.step);
   if (const auto& difference = result.judgement.difference;
       difference && !result.judgement.region) {
@@ -137,10 +137,9 @@ Specimen SpecimenOf(const Conviction& conviction) {
   return {module, OrdinaryArguments(*module, /*seed=*/1)};
 }
 
-// The smallest conviction like `first`, which may be `first` itself.
-Conviction ShrinkConviction(const Prosecutor& prosecutor,
-                            const Conviction& first,
-                            const ShrinkOptions& options) {
+// The smallest failure like `first`, which may be `first` itself.
+Failure ShrinkFailure(const Reproducer& reproducer, const Failure& first,
+                      const ShrinkOptions& options) {
   const Specimen start = SpecimenOf(first);
   OracleOptions fresh = options.oracle;
   fresh.given.clear();
@@ -150,13 +149,13 @@ Conviction ShrinkConviction(const Prosecutor& prosecutor,
   ReduceOptions reduce = options.reduce;
   reduce.limits = fresh.interpreter.limits;
 
-  Conviction best = first;
+  Failure best = first;
   // What XLA would have compiled must stay fit for a bug report against it.
   const bool suits_xla = VerifyXlaRules(*start.module).ok();
   const auto goes_wrong = [&](Specimen& candidate) {
     if (suits_xla && !VerifyXlaRules(*candidate.module).ok()) return false;
-    absl::StatusOr<std::optional<Conviction>> next =
-        prosecutor.Convict(candidate, fresh);
+    absl::StatusOr<std::optional<Failure>> next =
+        reproducer.Reproduce(candidate, fresh);
     if (!next.ok() || !*next || (*next)->wrong != first.wrong) return false;
     best = **std::move(next);
     if (const auto& difference = best.result.judgement.difference;
@@ -174,43 +173,54 @@ Conviction ShrinkConviction(const Prosecutor& prosecutor,
 absl::StatusOr<std::optional<Finding>> Shrink(
     std::shared_ptr<const Module> module, const Pipeline& pipeline,
     const ShrinkOptions& options) {
-  const Prosecutor patient(pipeline, options.pass_seconds);
+  const Reproducer with_full_time(pipeline, options.pass_seconds);
   StepResult result;
-  ASSIGN_OR_RETURN(const std::optional<Conviction> first,
-                   patient.Check(std::move(module), options.oracle, result));
+  ASSIGN_OR_RETURN(
+      const std::optional<Failure> first,
+      with_full_time.Check(std::move(module), options.oracle, result));
   if (!first) return std::nullopt;
   if (!first->wrong.hung) {
-    const Conviction best = ShrinkConviction(patient, *first, options);
+    const Failure best = ShrinkFailure(with_full_time, *first, options);
     return MakeFinding(best.result, best.options);
   }
 
   // Each candidate that hangs uses up the time, so they get less of it, and
   // only the last is held to the whole.
-  const Prosecutor hasty(
+  const Reproducer with_less_time(
       pipeline,
       std::max(options.pass_seconds / 10, std::min(options.pass_seconds, 0.5)));
-  const Conviction best = ShrinkConviction(hasty, *first, options);
+  const Failure best = ShrinkFailure(with_less_time, *first, options);
   ASSIGN_OR_RETURN(
-      std::optional<Conviction> last,
-      patient.Check(SpecimenOf(best).module, best.options, result));
+      std::optional<Failure> last,
+      with_full_time.Check(SpecimenOf(best).module, best.options, result));
   if (!last || last->wrong != first->wrong) last = first;
   return MakeFinding(last->result, last->options);
+}
+
+absl::StatusOr<std::shared_ptr<const Module>> InputOfFinding(
+    const Finding& finding, const std::filesystem::path& folder,
+    OracleOptions& options) {
+  const bool has_input = !finding.input_text.empty();
+  ASSIGN_OR_RETURN(
+      std::shared_ptr<const Module> module,
+      ParseAndVerify(
+          has_input ? finding.input_text : finding.before_text,
+          (folder / (has_input ? "input.hlo" : "before.hlo")).string()));
+  options.allowed = finding.allowed;
+  ASSIGN_OR_RETURN(const std::vector<Arguments> witness,
+                   ReadWitness(folder, *module));
+  options.given.insert(options.given.begin(), witness.begin(), witness.end());
+  return module;
 }
 
 absl::StatusOr<std::optional<Finding>> ShrinkAgain(
     const Finding& finding, const std::filesystem::path& folder,
     const Pipeline& pipeline, ShrinkOptions options) {
-  const bool has_input = pipeline.origin().kind == Origin::Kind::kCompiler &&
-                         !finding.input_text.empty();
-  ASSIGN_OR_RETURN(
-      std::shared_ptr<const Module> module,
-      ParseAndVerify(has_input ? finding.input_text : finding.before_text,
-                     has_input ? "input.hlo" : "before.hlo"));
-  options.oracle.allowed = finding.allowed;
-  ASSIGN_OR_RETURN(const std::vector<Arguments> witness,
-                   ReadWitness(folder, *module));
-  options.oracle.given.insert(options.oracle.given.begin(), witness.begin(),
-                              witness.end());
+  Finding seen_by_pass = finding;
+  if (pipeline.origin().kind != Origin::Kind::kCompiler)
+    seen_by_pass.input_text.clear();
+  ASSIGN_OR_RETURN(std::shared_ptr<const Module> module,
+                   InputOfFinding(seen_by_pass, folder, options.oracle));
   return Shrink(std::move(module), *pipeline.Only(finding.pass), options);
 }
 

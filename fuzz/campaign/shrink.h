@@ -25,13 +25,18 @@ struct ShrinkOptions {
 };
 
 // The verdict and the blamed rule stay the same, and a witness is taken only if
-// it convicts alone. Nothing, if the step does not go wrong on `module`.
+// it shows the fault alone. Nothing, if the step does not go wrong on `module`.
 absl::StatusOr<std::optional<Finding>> Shrink(
     std::shared_ptr<const Module> module, const Pipeline& pipeline,
     const ShrinkOptions& options);
 
-// The same for the finding that was read from `folder`, with its witness and
-// its bar for what is harmless.
+// The module on which the finding that was read from `folder` was made. Gives
+// `options` its witness and its bar for what is harmless.
+absl::StatusOr<std::shared_ptr<const Module>> InputOfFinding(
+    const Finding& finding, const std::filesystem::path& folder,
+    OracleOptions& options);
+
+// Shrinks that.
 absl::StatusOr<std::optional<Finding>> ShrinkAgain(
     const Finding& finding, const std::filesystem::path& folder,
     const Pipeline& pipeline, ShrinkOptions options);

@@ -7,6 +7,7 @@
 #include <string>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "base/files.h"
@@ -33,17 +34,27 @@ void TryToRemove(const fs::path& folder) {
 
 absl::Status CheckSameSettings(const fs::path& folder, Settings saved,
                                Settings wanted) {
-  const auto describe = [](const std::string& flag, const std::string& value) {
-    return value.empty() ? "no " + flag : absl::StrCat(flag, " ", value);
+  const auto difference = [&](const std::string& key) {
+    const auto describe = [&](const std::string& value) {
+      return value.empty() ? "no " + key : absl::StrCat(key, " ", value);
+    };
+    if (key == kSuppressionsDigest)
+      return std::string("with other faults in its --suppress file");
+    if (key == kCorpusDigest)
+      return std::string("with other modules in its --corpus");
+    return absl::StrCat("with ", describe(saved[key]), ", and this one has ",
+                        describe(wanted[key]));
   };
-  Settings all = saved;
-  all.insert(wanted.begin(), wanted.end());
-  for (const auto& [flag, unused] : all) {
-    if (saved[flag] == wanted[flag]) continue;
+  // Another version also has other settings, so it is named first.
+  std::vector<std::string> keys = {kVersionSetting};
+  for (const Settings* settings : {&saved, &wanted}) {
+    for (const auto& [key, value] : *settings) keys.push_back(key);
+  }
+  for (const std::string& key : keys) {
+    if (saved[key] == wanted[key]) continue;
     return absl::InvalidArgumentError(absl::StrCat(
-        folder.string(), " holds a campaign with ", describe(flag, saved[flag]),
-        ", and this one has ", describe(flag, wanted[flag]),
-        "; name another folder with --out, or delete that one"));
+        folder.string(), " holds a campaign ", difference(key),
+        "; name another folder with --out. `hlocheck report` reads both"));
   }
   return absl::OkStatus();
 }
@@ -88,6 +99,8 @@ absl::Status Store::Load(const CampaignPlan& plan) {
   if (std::error_code ignored; !fs::exists(folder_ / kCampaignFile, ignored)) {
     results_ = {.campaigns = {{folder_, plan.AllSettings()}},
                 .counts = {.tally = Tally::For(*plan.pipeline)}};
+    for (const Signature& line : plan.suppressed)
+      results_.counts.suppressed[line.ToString()] = 0;
     return absl::OkStatus();
   }
   ASSIGN_OR_RETURN(results_, ReadCampaign(folder_));
@@ -115,7 +128,7 @@ absl::Status Store::Save() {
       WriteFileAtomically(folder_ / kCampaignFile, EncodeCampaign(record)));
   // Only now is nothing lost with those that a smaller finding has replaced.
   for (const fs::path& old : std::exchange(listed_, std::move(listed))) {
-    if (!listed_.contains(old)) TryToRemove(old);
+    if (!listed_.contains(old)) RemoveFindingIfUntouched(old);
   }
   return absl::OkStatus();
 }
@@ -123,7 +136,9 @@ absl::Status Store::Save() {
 absl::Status Store::SaveInFull() {
   RETURN_IF_ERROR(Save());
   for (const KnownFault& fault : results_.faults.all()) {
-    RETURN_IF_ERROR(WriteFinding(fault.saved.finding, fault.saved.folder));
+    // The user may have moved it meanwhile.
+    if (!HoldsFinding(fault.saved.folder)) continue;
+    RETURN_IF_ERROR(UpdateFinding(fault.saved));
   }
   return absl::OkStatus();
 }

@@ -9,6 +9,7 @@
 #include "finding/finding.h"
 #include "finding/folder.h"
 #include "fuzz/campaign/shrink.h"
+#include "fuzz/campaign/suppressions.h"
 
 namespace hlocheck {
 namespace {
@@ -19,10 +20,10 @@ absl::Status ShrinkInPlace(const CampaignPlan& plan,
                            const std::filesystem::path& folder,
                            const Mailbox& mailbox) {
   const auto should_stop = [&] {
-    SetWatchdog(Patience(plan));
+    SetWatchdog(WatchdogSeconds(plan));
     return mailbox.stop.load();
   };
-  SetWatchdog(Patience(plan));
+  SetWatchdog(WatchdogSeconds(plan));
   ShrinkOptions options = {.oracle = plan.oracle,
                            .pass_seconds = plan.pass_seconds,
                            .reduce = {.should_stop = should_stop}};
@@ -33,29 +34,25 @@ absl::Status ShrinkInPlace(const CampaignPlan& plan,
   return shrunk ? WriteFinding(*shrunk, folder) : absl::OkStatus();
 }
 
-void Suppress(const Hit& hit, Tally& tally) {
-  tally.Excuse(hit.signature.pass, hit.signature.verdict,
-               "a known fault, suppressed");
-}
-
 }  // namespace
 
 absl::StatusOr<bool> Triage::Advance(Batch& batch) {
-  Tally& tally = batch.counts.tally;
+  Counts& counts = batch.counts;
   for (; next_ < batch.hits.size(); ++next_) {
     const Hit& hit = batch.hits[next_];
     if (worker_ != nullptr) {
       if (!worker_->end()) return false;
       worker_.reset();
-      RETURN_IF_ERROR(TakeStaged(hit, tally));
-    } else if (plan_.Suppresses(hit.signature)) {
-      Suppress(hit, tally);
+      RETURN_IF_ERROR(TakeStaged(hit, counts));
+    } else if (const Signature* line =
+                   FindSuppression(plan_.suppressed, hit.signature)) {
+      CountAsSuppressed(*line, hit.signature, 1, counts);
     } else if (!faults_.CountRepeat(hit.signature)) {
       if (!hurried_) {
         RETURN_IF_ERROR(StartShrinking(hit));
         return false;
       }
-      RETURN_IF_ERROR(TakeStaged(hit, tally));
+      RETURN_IF_ERROR(TakeStaged(hit, counts));
     }
     std::error_code ignored;
     if (!hit.staged.empty()) remove_all(staging_ / hit.staged, ignored);
@@ -83,11 +80,12 @@ absl::Status Triage::StartShrinking(const Hit& hit) {
   return absl::OkStatus();
 }
 
-absl::Status Triage::TakeStaged(const Hit& hit, Tally& tally) {
+absl::Status Triage::TakeStaged(const Hit& hit, Counts& counts) {
   ASSIGN_OR_RETURN(Finding finding, ReadFinding(staging_ / hit.staged));
   KnownFault fault({std::move(finding)});
-  if (plan_.Suppresses(fault.signature)) {
-    Suppress(hit, tally);
+  if (const Signature* line =
+          FindSuppression(plan_.suppressed, fault.signature)) {
+    CountAsSuppressed(*line, hit.signature, 1, counts);
   } else {
     faults_.Add(std::move(fault));
   }

@@ -35,7 +35,7 @@ class Triage {
 
  private:
   absl::Status StartShrinking(const Hit& hit);
-  absl::Status TakeStaged(const Hit& hit, Tally& tally);
+  absl::Status TakeStaged(const Hit& hit, Counts& counts);
 
   const CampaignPlan& plan_;
   std::filesystem::path staging_;

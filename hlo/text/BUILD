@@ -129,6 +129,7 @@ cc_library(
     name = "attribute_table",
     srcs = ["attribute_table.cc"],
     hdrs = ["attribute_table.h"],
+    visibility = ["//fuzz/campaign:__pkg__"],
     deps = [
         ":attribute_values",
         ":device_text",

@@ -41,7 +41,7 @@ std::optional<Shape> Payload(const std::optional<Shape>& shape) {
 
 // For the ops on tokens XLA disregards the written shape, but for the data in
 // it, and real files rely on that.
-std::optional<Shape> OverridingShape(const Draft& draft) {
+std::optional<Shape> OverridingShape(const WrittenOp& draft) {
   Shape token(ElementType::kToken);
   const Shape context(ElementType::kU32);
   std::optional<Shape> data;
@@ -73,7 +73,7 @@ std::optional<Shape> OverridingShape(const Draft& draft) {
 }
 
 // `dimensions` lists the sizes of new leading dimensions, and not positions.
-std::optional<Shape> ShapeOfUnshapedBroadcast(Draft& draft) {
+std::optional<Shape> ShapeOfUnshapedBroadcast(WrittenOp& draft) {
   const Shape& operand = draft.operands[0]->shape();
   Dims& dimensions = draft.attributes.dimensions;
   Shape shape(operand.type(), Concat(dimensions, operand.dims()));
@@ -105,7 +105,7 @@ Shape WithInheritedLayout(const Shape& shape, const Instruction& instruction) {
 }
 
 // A pred chooses between two named branches, and an integer among a list.
-bool BranchKeysFit(const Draft& draft) {
+bool BranchKeysFit(const WrittenOp& draft) {
   const bool on_pred = !draft.operands.empty() &&
                        draft.operands[0]->type() == ElementType::kPred;
   return draft.Has("true_computation") == on_pred &&
@@ -113,7 +113,7 @@ bool BranchKeysFit(const Draft& draft) {
          draft.Has("branch_computations") != on_pred;
 }
 
-void TellSparseFromDense(Draft& convolution) {
+void TellSparseFromDense(WrittenOp& convolution) {
   Spelled<SparsityConfig>& config = convolution.attributes.sparsity_config;
   if (config && (config->lhs || config->rhs)) {
     convolution.opcode = Opcode::kSparseConvolution;
@@ -131,14 +131,14 @@ std::array<std::string_view, 4> SpellingsIn(const Attributes& attributes) {
           text(attributes.replica_groups), text(attributes.sparsity_config)};
 }
 
-bool MayOmit(const Draft& draft, std::string_view key) {
+bool MayOmit(const WrittenOp& draft, std::string_view key) {
   return draft.opcode == Opcode::kBroadcast && key == "dimensions" &&
          !draft.operands.empty() && draft.operands[0]->shape().is_scalar();
 }
 
 }  // namespace
 
-bool Draft::Has(std::string_view key) const {
+bool WrittenOp::Has(std::string_view key) const {
   return std::ranges::find(keys, key) != keys.end();
 }
 
@@ -147,7 +147,7 @@ Assembler::Assembler(Scanner& in, Module& module)
       module_(module),
       shape_budget_((int64_t{1} << 20) + 16 * std::ssize(in.text())) {}
 
-Instruction* Assembler::Add(Draft& draft) {
+Instruction* Assembler::Add(WrittenOp& draft) {
   if (draft.opcode == Opcode::kConvolution) TellSparseFromDense(draft);
   if (in_.ok()) CheckForm(draft);
   if (!in_.ok()) return nullptr;
@@ -187,14 +187,15 @@ Instruction* Assembler::Add(Draft& draft) {
   return draft.computation->Add(std::move(instruction));
 }
 
-Instruction* Assembler::AddImplied(const Draft& draft, Computation& computation,
+Instruction* Assembler::AddImplied(const WrittenOp& draft,
+                                   Computation& computation,
                                    Instruction instruction) {
   instruction.set_name(UnusedName(Name(instruction.opcode())));
   instruction.set_position(draft.position);
   return computation.Add(std::move(instruction));
 }
 
-Instruction* Assembler::AddImpliedParameter(const Draft& draft,
+Instruction* Assembler::AddImpliedParameter(const WrittenOp& draft,
                                             Computation& computation,
                                             int64_t number, Shape shape) {
   ChargeShape(shape, 1);
@@ -207,14 +208,14 @@ Computation* Assembler::AddUnnamedComputation(std::string_view stem) {
   return module_.AddComputation(UnusedName(stem));
 }
 
-Instruction* Assembler::Fail(const Draft& draft, std::string_view cause) {
+Instruction* Assembler::Fail(const WrittenOp& draft, std::string_view cause) {
   const std::string_view name =
       draft.name.empty() ? Name(draft.opcode) : draft.name;
   in_.FailAt(draft.offset, absl::StrCat(name, ": ", cause));
   return nullptr;
 }
 
-Instruction Assembler::WithSharedAttributes(Draft& draft) {
+Instruction Assembler::WithSharedAttributes(WrittenOp& draft) {
   Instruction instruction(draft.opcode, Shape());
   if (Family(draft.opcode) != OpFamily::kSource &&
       draft.keys.size() == (draft.Has("metadata") ? 1 : 0)) {
@@ -237,7 +238,7 @@ Instruction Assembler::WithSharedAttributes(Draft& draft) {
   return shared;
 }
 
-void Assembler::CheckForm(const Draft& draft) {
+void Assembler::CheckForm(const WrittenOp& draft) {
   const OpcodeInfo& info = Info(draft.opcode);
   if (info.arity != OpcodeInfo::kVariadic &&
       info.arity != std::ssize(draft.operands) && !draft.is_wrapped) {
@@ -262,7 +263,7 @@ void Assembler::CheckForm(const Draft& draft) {
   }
 }
 
-std::optional<Shape> Assembler::InferredShape(const Draft& draft,
+std::optional<Shape> Assembler::InferredShape(const WrittenOp& draft,
                                               const Instruction& instruction) {
   if (NeedsWrittenShape(draft.opcode)) {
     Fail(draft, absl::StrCat("the shape of this ", Name(draft.opcode),

@@ -17,7 +17,7 @@
 namespace hlocheck {
 
 // An instruction as it was written.
-struct Draft {
+struct WrittenOp {
   // Whether the text gave this attribute, or implied it.
   bool Has(std::string_view key) const;
 
@@ -43,23 +43,24 @@ class Assembler {
 
   // Checks the count of operands and the required attributes, settles the
   // shape and adds the instruction. Null after a failure.
-  Instruction* Add(Draft& draft);
+  Instruction* Add(WrittenOp& draft);
 
   // Adds to `computation` what `draft` needs but the text does not spell out.
-  Instruction* AddImplied(const Draft& draft, Computation& computation,
+  Instruction* AddImplied(const WrittenOp& draft, Computation& computation,
                           Instruction instruction);
-  Instruction* AddImpliedParameter(const Draft& draft, Computation& computation,
-                                   int64_t number, Shape shape);
+  Instruction* AddImpliedParameter(const WrittenOp& draft,
+                                   Computation& computation, int64_t number,
+                                   Shape shape);
   Computation* AddUnnamedComputation(std::string_view stem);
 
   // Fails at the draft, and names it. Returns null.
-  Instruction* Fail(const Draft& draft, std::string_view cause);
+  Instruction* Fail(const WrittenOp& draft, std::string_view cause);
 
  private:
   // Equal attributes are stored once, for they are most of a model's memory.
-  Instruction WithSharedAttributes(Draft& draft);
-  void CheckForm(const Draft& draft);
-  std::optional<Shape> InferredShape(const Draft& draft,
+  Instruction WithSharedAttributes(WrittenOp& draft);
+  void CheckForm(const WrittenOp& draft);
+  std::optional<Shape> InferredShape(const WrittenOp& draft,
                                      const Instruction& instruction);
   // Keeps a shape that the text does not spell out within the limits, since
   // `t2 = tuple(t1, t1)` doubles a shape in one line.

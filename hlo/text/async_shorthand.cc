@@ -29,7 +29,7 @@ bool IsShared(std::string_view key) {
 }
 
 // Moves the start's share of the attributes out of `wrapped`.
-Attributes TakeAttributesOfStart(Draft& wrapped) {
+Attributes TakeAttributesOfStart(WrittenOp& wrapped) {
   Attributes& all = wrapped.attributes;
   Attributes of_start = {.sharding = std::exchange(all.sharding, {}),
                          .frontend_attributes = all.frontend_attributes};
@@ -57,7 +57,7 @@ std::optional<AsyncShorthand> AsyncShorthandNamed(std::string_view name) {
   return std::nullopt;
 }
 
-Instruction* AddWrappedStart(Assembler& assembler, Draft& draft) {
+Instruction* AddWrappedStart(Assembler& assembler, WrittenOp& draft) {
   if (!draft.shape || !draft.shape->is_tuple() ||
       draft.shape->elements().size() < 2) {
     return assembler.Fail(
@@ -65,7 +65,7 @@ Instruction* AddWrappedStart(Assembler& assembler, Draft& draft) {
         "an async start must have the shape ((operands), result, state)");
   }
   Computation* callee = assembler.AddUnnamedComputation("async_wrapped");
-  Draft start = {
+  WrittenOp start = {
       .computation = std::exchange(draft.computation, callee),
       .offset = draft.offset,
       .position = draft.position,
@@ -91,7 +91,7 @@ Instruction* AddWrappedStart(Assembler& assembler, Draft& draft) {
   return assembler.Add(draft) == nullptr ? nullptr : assembler.Add(start);
 }
 
-Instruction* AddLaterStep(Assembler& assembler, Draft& draft,
+Instruction* AddLaterStep(Assembler& assembler, WrittenOp& draft,
                           const Instruction& start,
                           std::optional<Opcode> wrapped) {
   const Opcode started = start.callee()->root()->opcode();

@@ -20,11 +20,11 @@ std::optional<AsyncShorthand> AsyncShorthandNamed(std::string_view name);
 
 // `draft` has the wrapped opcode, and the attributes of that and of the start.
 // Adds the wrapped computation and the async-start. Null after a failure.
-Instruction* AddWrappedStart(Assembler& assembler, Draft& draft);
+Instruction* AddWrappedStart(Assembler& assembler, WrittenOp& draft);
 
 // Adds an async-update or async-done of the chain that `start` began. What the
 // draft repeats of the start must agree with it, and is then dropped.
-Instruction* AddLaterStep(Assembler& assembler, Draft& draft,
+Instruction* AddLaterStep(Assembler& assembler, WrittenOp& draft,
                           const Instruction& start,
                           std::optional<Opcode> wrapped);
 

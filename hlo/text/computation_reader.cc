@@ -55,23 +55,23 @@ class Reader {
 
   Instruction* ReadNamedInstruction(Scope& scope);
   // From the opcode on. A nested operand has no attributes.
-  Instruction* ReadOperation(Scope& scope, Draft& draft, bool is_nested);
-  std::optional<AsyncShorthand> ReadOpcode(Draft& draft);
-  void ReadArguments(Scope& scope, Draft& draft);
+  Instruction* ReadOperation(Scope& scope, WrittenOp& draft, bool is_nested);
+  std::optional<AsyncShorthand> ReadOpcode(WrittenOp& draft);
+  void ReadArguments(Scope& scope, WrittenOp& draft);
   Instruction* ReadOperand(Scope& scope);
   Instruction* ReadReference(Scope& scope, const std::optional<Shape>& shape);
   Instruction* ReadTupleElement(Scope& scope, Instruction& tuple);
-  void ReadAttribute(Scope& scope, Draft& draft, bool is_wrapped);
-  void ReadAttributeValue(const AttributeSyntax& syntax, Draft& draft);
+  void ReadAttribute(Scope& scope, WrittenOp& draft, bool is_wrapped);
+  void ReadAttributeValue(const AttributeSyntax& syntax, WrittenOp& draft);
   Computation* ReadCallee();
   std::string NextInPlaceName();
-  Instruction* Add(Scope& scope, Draft& draft,
+  Instruction* Add(Scope& scope, WrittenOp& draft,
                    std::optional<AsyncShorthand> shorthand);
-  Instruction* AddLaterAsyncStep(Scope& scope, Draft& draft,
+  Instruction* AddLaterAsyncStep(Scope& scope, WrittenOp& draft,
                                  std::optional<AsyncShorthand> shorthand);
 
   // On the heap, to keep the frames of nested operands small.
-  std::unique_ptr<Draft> NewDraft(const Scope& scope, size_t offset);
+  std::unique_ptr<WrittenOp> NewDraft(const Scope& scope, size_t offset);
 
   Scanner& in_;
   Module& module_;
@@ -109,7 +109,7 @@ void Reader::ReadLoneInstruction() {
   if (ahead.Peek() == '=') {
     ReadNamedInstruction(scope);
   } else {
-    const std::unique_ptr<Draft> draft = NewDraft(scope, in_.offset());
+    const std::unique_ptr<WrittenOp> draft = NewDraft(scope, in_.offset());
     if (AtShape(in_)) draft->shape = ReadShape(in_);
     ReadOperation(scope, *draft, /*is_nested=*/false);
   }
@@ -199,8 +199,8 @@ void Reader::CheckParameterNumbers(Scope& scope) {
   }
 }
 
-std::unique_ptr<Draft> Reader::NewDraft(const Scope& scope, size_t offset) {
-  auto draft = std::make_unique<Draft>();
+std::unique_ptr<WrittenOp> Reader::NewDraft(const Scope& scope, size_t offset) {
+  auto draft = std::make_unique<WrittenOp>();
   draft->computation = scope.computation;
   draft->offset = offset;
   draft->position = in_.PositionOf(offset);
@@ -208,7 +208,7 @@ std::unique_ptr<Draft> Reader::NewDraft(const Scope& scope, size_t offset) {
 }
 
 Instruction* Reader::ReadNamedInstruction(Scope& scope) {
-  const std::unique_ptr<Draft> draft = NewDraft(scope, in_.offset());
+  const std::unique_ptr<WrittenOp> draft = NewDraft(scope, in_.offset());
   const std::string_view name = in_.ReadName("the name of an instruction");
   draft->name = name;
   in_.Expect('=');
@@ -223,7 +223,8 @@ Instruction* Reader::ReadNamedInstruction(Scope& scope) {
   return instruction;
 }
 
-Instruction* Reader::ReadOperation(Scope& scope, Draft& draft, bool is_nested) {
+Instruction* Reader::ReadOperation(Scope& scope, WrittenOp& draft,
+                                   bool is_nested) {
   const std::optional<AsyncShorthand> shorthand = ReadOpcode(draft);
   if (in_.ok()) ReadArguments(scope, draft);
   const bool is_wrapped = shorthand && shorthand->step == Opcode::kAsyncStart;
@@ -233,7 +234,7 @@ Instruction* Reader::ReadOperation(Scope& scope, Draft& draft, bool is_nested) {
   return in_.ok() ? Add(scope, draft, shorthand) : nullptr;
 }
 
-std::optional<AsyncShorthand> Reader::ReadOpcode(Draft& draft) {
+std::optional<AsyncShorthand> Reader::ReadOpcode(WrittenOp& draft) {
   const size_t start = in_.offset();
   const std::string_view name = in_.ReadWord("an opcode");
   if (const std::optional<Opcode> opcode = OpcodeNamed(name)) {
@@ -249,7 +250,7 @@ std::optional<AsyncShorthand> Reader::ReadOpcode(Draft& draft) {
   return std::nullopt;
 }
 
-void Reader::ReadArguments(Scope& scope, Draft& draft) {
+void Reader::ReadArguments(Scope& scope, WrittenOp& draft) {
   if (draft.opcode != Opcode::kParameter && draft.opcode != Opcode::kConstant) {
     return in_.ReadList('(', ')', [&] {
       // A comma may follow the last operand.
@@ -279,7 +280,7 @@ Instruction* Reader::ReadOperand(Scope& scope) {
     return ReadReference(scope, shape);
   }
   const Scanner::Level level(in_);
-  const std::unique_ptr<Draft> draft = NewDraft(scope, start);
+  const std::unique_ptr<WrittenOp> draft = NewDraft(scope, start);
   draft->shape = std::move(shape);
   return ReadOperation(scope, *draft, /*is_nested=*/true);
 }
@@ -292,7 +293,7 @@ Instruction* Reader::ReadReference(Scope& scope,
   if (!in_.ok()) return nullptr;
   Instruction*& named = scope.names[name];
   if (named == nullptr && scope.makes_parameters && shape) {
-    const std::unique_ptr<Draft> parameter = NewDraft(scope, start);
+    const std::unique_ptr<WrittenOp> parameter = NewDraft(scope, start);
     parameter->name = name;
     parameter->shape = shape;
     parameter->attributes.index = std::ssize(scope.parameters);
@@ -331,7 +332,7 @@ Instruction* Reader::ReadTupleElement(Scope& scope, Instruction& tuple) {
   return element;
 }
 
-void Reader::ReadAttribute(Scope& scope, Draft& draft, bool is_wrapped) {
+void Reader::ReadAttribute(Scope& scope, WrittenOp& draft, bool is_wrapped) {
   const size_t start = in_.offset();
   const std::string_view key =
       UpgradeKey(draft.opcode, in_.ReadWord("an attribute"));
@@ -362,7 +363,8 @@ void Reader::ReadAttribute(Scope& scope, Draft& draft, bool is_wrapped) {
   }
 }
 
-void Reader::ReadAttributeValue(const AttributeSyntax& syntax, Draft& draft) {
+void Reader::ReadAttributeValue(const AttributeSyntax& syntax,
+                                WrittenOp& draft) {
   switch (syntax.kind) {
     case AttributeSyntax::Kind::kField:
       return syntax.read(in_, draft.attributes);
@@ -411,7 +413,7 @@ Computation* Reader::ReadCallee() {
   return nullptr;
 }
 
-Instruction* Reader::Add(Scope& scope, Draft& draft,
+Instruction* Reader::Add(Scope& scope, WrittenOp& draft,
                          std::optional<AsyncShorthand> shorthand) {
   if (draft.opcode == Opcode::kAsyncUpdate ||
       draft.opcode == Opcode::kAsyncDone) {
@@ -427,7 +429,7 @@ Instruction* Reader::Add(Scope& scope, Draft& draft,
 }
 
 Instruction* Reader::AddLaterAsyncStep(
-    Scope& scope, Draft& draft, std::optional<AsyncShorthand> shorthand) {
+    Scope& scope, WrittenOp& draft, std::optional<AsyncShorthand> shorthand) {
   if (draft.operands.empty()) {
     return assembler_.Fail(draft, "the first operand must be the async state");
   }

@@ -54,14 +54,14 @@ std::string ReadReplicaGroupIds(Scanner& in) {
   return absl::StrCat("{", absl::StrJoin(groups, ",", append_group), "}");
 }
 
-bool LacksToken(const Draft& draft) {
+bool LacksToken(const WrittenOp& draft) {
   return std::ssize(draft.operands) + 1 == Info(draft.opcode).arity &&
          draft.shape.has_value();
 }
 
 }  // namespace
 
-bool UpgradeOpcode(std::string_view name, Draft& draft) {
+bool UpgradeOpcode(std::string_view name, WrittenOp& draft) {
   for (const auto& [comparison, direction] : kComparisons) {
     if (name != comparison) continue;
     draft.opcode = Opcode::kCompare;
@@ -91,7 +91,7 @@ std::string_view UpgradeKey(Opcode opcode, std::string_view key) {
   return key;
 }
 
-bool ReadRetiredAttribute(Scanner& in, std::string_view key, Draft& draft) {
+bool ReadRetiredAttribute(Scanner& in, std::string_view key, WrittenOp& draft) {
   const bool is_host_compute =
       draft.attributes.custom_call_target == kHostCompute;
   if (key == "replica_group_ids" && draft.opcode == Opcode::kAllReduce &&
@@ -112,7 +112,7 @@ bool ReadRetiredAttribute(Scanner& in, std::string_view key, Draft& draft) {
   return true;
 }
 
-Instruction* Upgrader::Add(Draft& draft) {
+Instruction* Upgrader::Add(WrittenOp& draft) {
   switch (draft.opcode) {
     case Opcode::kSelect:
       if (draft.operands.size() == 3 && draft.operands[1]->shape().is_tuple()) {
@@ -143,7 +143,7 @@ Instruction* Upgrader::Add(Draft& draft) {
 
 // A sort was ascending in its first operand, and at first had only one
 // dimension to choose from.
-void Upgrader::SupplyComparator(Draft& sort) {
+void Upgrader::SupplyComparator(WrittenOp& sort) {
   const auto is_array = [](const Instruction* operand) {
     return operand->shape().is_array();
   };
@@ -172,7 +172,7 @@ void Upgrader::SupplyComparator(Draft& sort) {
   }
 }
 
-void Upgrader::SupplyToken(Draft& draft) {
+void Upgrader::SupplyToken(WrittenOp& draft) {
   tokenless_ = true;
   draft.operands.push_back(assembler_.AddImplied(
       draft, *draft.computation,
@@ -181,11 +181,11 @@ void Upgrader::SupplyToken(Draft& draft) {
 
 // Adds today's op, whose result has a token, and then under the draft's name
 // the result that it had: the data received, or the empty tuple.
-Instruction* Upgrader::AddAndDropToken(Draft& draft) {
-  Draft result = {.computation = draft.computation,
-                  .offset = draft.offset,
-                  .position = draft.position,
-                  .name = std::exchange(draft.name, {})};
+Instruction* Upgrader::AddAndDropToken(WrittenOp& draft) {
+  WrittenOp result = {.computation = draft.computation,
+                      .offset = draft.offset,
+                      .position = draft.position,
+                      .name = std::exchange(draft.name, {})};
   if (draft.opcode == Opcode::kInfeed)
     draft.shape = Shape::Tuple({*draft.shape});
   Instruction* today = assembler_.Add(draft);

@@ -11,13 +11,13 @@
 namespace hlocheck {
 
 // If `name` was an opcode, sets the draft's opcode and what the name implies.
-bool UpgradeOpcode(std::string_view name, Draft& draft);
+bool UpgradeOpcode(std::string_view name, WrittenOp& draft);
 
 // Today's name for an attribute; most keys are their own.
 std::string_view UpgradeKey(Opcode opcode, std::string_view key);
 
 // If `key` is an attribute that has since gone, reads its value.
-bool ReadRetiredAttribute(Scanner& in, std::string_view key, Draft& draft);
+bool ReadRetiredAttribute(Scanner& in, std::string_view key, WrittenOp& draft);
 
 // Adds instructions, supplying the operands and callees that 2018 did without.
 class Upgrader {
@@ -26,12 +26,12 @@ class Upgrader {
 
   // Gives the instruction that stands for the draft's value, or null after a
   // failure. Today's text passes through unchanged.
-  Instruction* Add(Draft& draft);
+  Instruction* Add(WrittenOp& draft);
 
  private:
-  void SupplyComparator(Draft& sort);
-  void SupplyToken(Draft& draft);
-  Instruction* AddAndDropToken(Draft& draft);
+  void SupplyComparator(WrittenOp& sort);
+  void SupplyToken(WrittenOp& draft);
+  Instruction* AddAndDropToken(WrittenOp& draft);
 
   Assembler& assembler_;
   // Whether the text is from before tokens.

@@ -1,9 +1,9 @@
 load("//tools:cc.bzl", "cc_library", "cc_test")
 
 cc_library(
-    name = "exhibit",
-    srcs = ["exhibit.cc"],
-    hdrs = ["exhibit.h"],
+    name = "illustration",
+    srcs = ["illustration.cc"],
+    hdrs = ["illustration.h"],
     visibility = ["//report:__pkg__"],
     deps = [
         ":diff",
@@ -106,11 +106,11 @@ cc_test(
 )
 
 cc_test(
-    name = "exhibit_test",
+    name = "illustration_test",
     size = "small",
-    srcs = ["exhibit_test.cc"],
+    srcs = ["illustration_test.cc"],
     deps = [
-        ":exhibit",
+        ":illustration",
         ":layout",
         ":witness",
         "@abseil-cpp//absl/strings",

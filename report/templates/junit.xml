@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
-%% set failures = length(findings)
-%% set successes = 0
-%% set skips = 0
+%% set failures = totals.new_findings
+%% set successes = length(fixed)
+%% set skips = length(findings) - failures + length(suppressions)
 %% set errors = 0
 %% for pass in passes
 %% if pass.status == "passed"
@@ -25,11 +25,24 @@
       <property name="seed" value="{{ seed }}"/>
 %% endif
       <property name="verdict" value="{{ verdict }}"/>
+      <property name="suppressed" value="{{ totals.suppressed }}"/>
     </properties>
+%% for line in suppressions
+    <testcase classname="hlocheck" name="{{ line.fault }}">
+      <skipped message="{% if line.count %}{{ counted(line.count, "finding") }} suppressed{% else %}the suppression matched nothing{% endif %}"/>
+    </testcase>
+%% endfor
+%% for finding in fixed
+    <testcase classname="hlocheck" name="{{ finding.fault }}"><system-out>fixed</system-out></testcase>
+%% endfor
 %% for finding in findings
-    <testcase classname="hlocheck" name="{{ finding.pass }}{% if finding.rule != "" %}, rule {{ finding.rule }}{% endif %} (finding {{ finding.number }})">
+    <testcase classname="hlocheck" name="{{ finding.test_name }}">
+%% if finding.status == "known"
+      <skipped message="known from the baseline: {{ finding.reason }}"/>
+%% else
       <failure type="{{ finding.verdict }}" message="{{ finding.reason }}">{{ finding.description }}
 {% if finding.exhibit %}{{ finding.exhibit.unified_diff }}{% endif %}</failure>
+%% endif
 %% if finding.standard_error != ""
       <system-err>{{ finding.standard_error }}</system-err>
 %% endif
@@ -43,7 +56,7 @@
 %% else if pass.status == "failed"
       <failure type="{{ pass.verdict }}" message="the finding's folder is gone"/>
 %% else if pass.status == "inconclusive"
-      <skipped message="no change could be judged"/>
+      <skipped message="not every change could be judged"/>
 %% else
       <skipped message="changed no module"/>
 %% endif

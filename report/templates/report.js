@@ -26,20 +26,54 @@ function reveal(hash) {
   target.scrollIntoView();
 }
 
+function matches(element, input) {
+  const text = element.textContent.toLowerCase();
+  return input.value.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+}
+
 const filter = document.getElementById('filter');
 if (filter) {
   filter.hidden = false;
   filter.oninput = () => {
-    const words = filter.value.toLowerCase().split(/\s+/);
     const findings = [...document.querySelectorAll('.finding')];
-    for (const finding of findings) {
-      const text = finding.firstElementChild.textContent.toLowerCase();
-      finding.hidden = !words.every((word) => text.includes(word));
-    }
+    for (const finding of findings) finding.hidden = !matches(finding.firstElementChild, filter);
     const shown = findings.filter((finding) => !finding.hidden).length;
     document.getElementById('shown').textContent = `${shown} of ${findings.length}`;
     unfold(findings[0]);
   };
+}
+
+// A click on a heading sorts by its column, and a long table can be filtered.
+function sortBy(table, heading) {
+  const ascends = heading.ariaSort !== 'ascending';
+  for (const other of heading.parentNode.cells) other.ariaSort = null;
+  heading.ariaSort = ascends ? 'ascending' : 'descending';
+  const key = (row) => row.cells[heading.cellIndex].textContent.trim().replaceAll(',', '');
+  const order = (a, b) => heading.matches('.figure') ?
+      (parseFloat(a) || 0) - (parseFloat(b) || 0) : a.localeCompare(b);
+  const body = table.tBodies[0];
+  body.append(...[...body.rows].sort((a, b) => order(key(a), key(b)) * (ascends ? 1 : -1)));
+  unfold(table);
+}
+
+for (const table of document.querySelectorAll('table.list')) {
+  for (const heading of table.tHead.rows[0].cells) {
+    if (!heading.textContent) continue;
+    const button = document.createElement('button');
+    button.append(...heading.childNodes);
+    button.onclick = () => sortBy(table, heading);
+    heading.append(button);
+  }
+  const rows = [...table.tBodies[0].rows];
+  if (rows.length <= 10) continue;
+  const input = Object.assign(document.createElement('input'), {
+    type: 'search', className: 'sieve', placeholder: 'Filter', ariaLabel: 'Filter the table',
+  });
+  input.oninput = () => {
+    for (const row of rows) row.hidden = !matches(row, input);
+    unfold(table);
+  };
+  table.before(input);
 }
 
 for (const command of document.querySelectorAll('.command pre')) {

@@ -11,7 +11,7 @@
 #include "absl/log/check.h"
 #include "check/blame.h"
 #include "check/check.h"
-#include "fuzz/campaign/autopsy.h"
+#include "fuzz/campaign/crash_triage.h"
 #include "fuzz/campaign/plan.h"
 #include "fuzz/generator/generator.h"
 #include "hlo/module.h"
@@ -31,9 +31,9 @@ std::shared_ptr<const Module> ModuleOf(std::string_view bytes) {
 void CheckBytes(std::string_view bytes) {
   const OracleOptions options = CampaignOracleOptions();
   // tools/overnight.sh asks for this on the inputs that stopped the fuzzer.
-  if (std::getenv("HLOCHECK_AUTOPSY") != nullptr) {
-    CHECK_OK(Autopsy(ModuleOf(bytes), PlannedPipeline(), {.oracle = options},
-                     EvidenceFolder()));
+  if (std::getenv("HLOCHECK_CRASH_TRIAGE") != nullptr) {
+    CHECK_OK(TriageCrash(ModuleOf(bytes), PlannedPipeline(),
+                         {.oracle = options}, EvidenceFolder()));
     return;
   }
   const std::vector<StepResult> results =

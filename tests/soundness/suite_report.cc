@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "absl/strings/str_cat.h"
-#include "fuzz/campaign/results.h"
+#include "fuzz/campaign/merge.h"
 #include "gtest/gtest.h"
 #include "report/facts.h"
 #include "report/report_file.h"

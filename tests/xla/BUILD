@@ -17,6 +17,7 @@ cc_test(
         "//finding",
         "//finding:folder",
         "//fuzz/campaign:signature",
+        "//fuzz/campaign:suppressions",
         "//tests:shell_test_base",
         "@googletest//:gtest_main",
     ],

@@ -9,6 +9,7 @@
 #include "finding/finding.h"
 #include "finding/folder.h"
 #include "fuzz/campaign/signature.h"
+#include "fuzz/campaign/suppressions.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/shell_test_base.h"
@@ -19,13 +20,13 @@ namespace {
 class XlaCorpusTest : public ShellTest,
                       public testing::WithParamInterface<std::string> {};
 
-TEST_P(XlaCorpusTest, IsDocumentedAndSuppressedAndConvictsAlone) {
+TEST_P(XlaCorpusTest, IsDocumentedAndSuppressedAndReplays) {
   EXPECT_THAT(ReadFile("docs/xla-bugs.md").value(),
               testing::HasSubstr("| `" + GetParam() + "` |"));
 
   const Finding finding = ReadFinding("corpus/xla/" + GetParam()).value();
   const std::vector<Signature> known =
-      ParseSignatures(ReadFile("corpus/xla/known.txt").value(), "known.txt")
+      ParseSuppressions(ReadFile("corpus/xla/known.txt").value(), "known.txt")
           .value();
   const Signature signature = SignatureOf(finding);
   EXPECT_TRUE(std::ranges::any_of(known, [&](const Signature& line) {

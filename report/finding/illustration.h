@@ -1,6 +1,6 @@
 // All that a report shows of the modules of a finding.
-#ifndef HLOCHECK_REPORT_FINDING_EXHIBIT_H_
-#define HLOCHECK_REPORT_FINDING_EXHIBIT_H_
+#ifndef HLOCHECK_REPORT_FINDING_ILLUSTRATION_H_
+#define HLOCHECK_REPORT_FINDING_ILLUSTRATION_H_
 
 #include <optional>
 
@@ -12,7 +12,7 @@
 
 namespace hlocheck::report {
 
-struct Exhibit {
+struct Illustration {
   // If the pass left nothing, of `before` with itself.
   Diff diff;
   // Of the modules that parse.
@@ -25,8 +25,8 @@ struct Exhibit {
 // The mark is on the diverging instruction or, in a module that is invalid, on
 // the line that is wrong. The finding may come from files that were
 // edited since.
-Exhibit MakeExhibit(const Finding& finding);
+Illustration MakeIllustration(const Finding& finding);
 
 }  // namespace hlocheck::report
 
-#endif  // HLOCHECK_REPORT_FINDING_EXHIBIT_H_
+#endif  // HLOCHECK_REPORT_FINDING_ILLUSTRATION_H_

@@ -1,5 +1,5 @@
 // The graphs, the picture and the witness of a finding.
-#include "report/finding/exhibit.h"
+#include "report/finding/illustration.h"
 
 #include <algorithm>
 #include <string>
@@ -42,16 +42,16 @@ std::vector<std::string> Having(const Graph& graph, bool GraphNode::* flag) {
   return names;
 }
 
-TEST(ExhibitTest, MarksTheDivergenceAndWhereTheOutputDiffers) {
-  const Exhibit exhibit = MakeExhibit(LostAbs());
-  EXPECT_TRUE(exhibit.diff.rows.at(2).after.marked);
-  EXPECT_THAT(Having(exhibit.before.value(), &GraphNode::marked),
+TEST(IllustrationTest, MarksTheDivergenceAndWhereTheOutputDiffers) {
+  const Illustration illustration = MakeIllustration(LostAbs());
+  EXPECT_TRUE(illustration.diff.rows.at(2).after.marked);
+  EXPECT_THAT(Having(illustration.before.value(), &GraphNode::marked),
               ElementsAre("a"));
-  EXPECT_THAT(Having(exhibit.after.value(), &GraphNode::changed),
+  EXPECT_THAT(Having(illustration.after.value(), &GraphNode::changed),
               ElementsAre("a"));
-  EXPECT_EQ(exhibit.after->edges.size(), 2);
+  EXPECT_EQ(illustration.after->edges.size(), 2);
 
-  const Picture& picture = exhibit.picture.value();
+  const Picture& picture = illustration.picture.value();
   EXPECT_THAT(picture.map, ElementsAre("..x", "x.."));
   const ValuePair& value = picture.rows.at(1).values.at(0);
   EXPECT_TRUE(value.marked);
@@ -59,25 +59,26 @@ TEST(ExhibitTest, MarksTheDivergenceAndWhereTheOutputDiffers) {
   EXPECT_EQ(value.after, "4");
 }
 
-TEST(ExhibitTest, MarksTheLineThatIsInvalid) {
+TEST(IllustrationTest, MarksTheLineThatIsInvalid) {
   Finding finding = {.verdict = Verdict::kInvalid,
                      .before_text = LostAbs().before_text};
   finding.after_text =
       absl::StrReplaceAll(finding.before_text, {{"a = f32", "a = s32"}});
-  EXPECT_THAT(Having(MakeExhibit(finding).after.value(), &GraphNode::marked),
-              ElementsAre("a"));
+  EXPECT_THAT(
+      Having(MakeIllustration(finding).after.value(), &GraphNode::marked),
+      ElementsAre("a"));
 
   finding.after_text = absl::StrReplaceAll(finding.before_text, {{"abs", "?"}});
-  const Exhibit exhibit = MakeExhibit(finding);
-  EXPECT_FALSE(exhibit.after.has_value());
-  EXPECT_TRUE(exhibit.diff.rows.at(2).after.marked);
+  const Illustration illustration = MakeIllustration(finding);
+  EXPECT_FALSE(illustration.after.has_value());
+  EXPECT_TRUE(illustration.diff.rows.at(2).after.marked);
 }
 
-TEST(ExhibitTest, SaysWhyAnEditedFindingHasNoPicture) {
+TEST(IllustrationTest, SaysWhyAnEditedFindingHasNoPicture) {
   const auto why = [](void (*edit)(Finding&)) {
     Finding finding = LostAbs();
     edit(finding);
-    return MakeExhibit(finding).picture.status().ToString();
+    return MakeIllustration(finding).picture.status().ToString();
   };
   EXPECT_THAT(why([](Finding& f) { f.witness.clear(); }), HasSubstr("not fit"));
   EXPECT_THAT(why([](Finding& f) { f.symptom->output = 1; }),
@@ -90,15 +91,16 @@ TEST(ExhibitTest, SaysWhyAnEditedFindingHasNoPicture) {
               HasSubstr("after.hlo:1:"));
 }
 
-TEST(ExhibitTest, DrawsOnlyTheSurroundingsInALargeModule) {
+TEST(IllustrationTest, DrawsOnlyTheSurroundingsInALargeModule) {
   std::string text = "ENTRY e {\nv0 = f32[] parameter(0)\n";
   for (int k = 1; k < 5000; ++k)
     absl::StrAppend(&text, "v", k, " = f32[] abs(v", k - 1, ")\n");
   text += "}";
-  const Graph graph = MakeExhibit({.before_text = text,
-                                   .after_text = text,
-                                   .divergence = Divergence{"v900", "v900"}})
-                          .before.value();
+  const Graph graph =
+      MakeIllustration({.before_text = text,
+                        .after_text = text,
+                        .divergence = Divergence{"v900", "v900"}})
+          .before.value();
   EXPECT_EQ(graph.hidden + std::ssize(graph.nodes), 5000);
   EXPECT_THAT(Having(graph, &GraphNode::marked), ElementsAre("v900"));
   EXPECT_THAT(Having(graph, &GraphNode::cut), ElementsAre("v896"));

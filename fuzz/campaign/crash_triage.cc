@@ -1,4 +1,4 @@
-#include "fuzz/campaign/autopsy.h"
+#include "fuzz/campaign/crash_triage.h"
 
 #include <optional>
 #include <utility>
@@ -11,7 +11,7 @@
 #include "check/worker.h"
 #include "finding/folder.h"
 #include "fuzz/campaign/faults.h"
-#include "fuzz/campaign/results.h"
+#include "fuzz/campaign/merge.h"
 #include "hlo/text/printer.h"
 
 namespace hlocheck {
@@ -28,7 +28,7 @@ absl::Status Keep(const Finding& finding, Shrinker shrink,
     for (KnownFault& fault : kept->faults.all()) {
       if (!fault.signature.Covers(SignatureOf(finding))) continue;
       ++fault.saved.finding.count;
-      return WriteFinding(fault.saved.finding, fault.saved.folder);
+      return UpdateFinding(fault.saved);
     }
   }
   ASSIGN_OR_RETURN(const std::optional<Finding> shrunk, shrink());
@@ -64,9 +64,9 @@ absl::StatusOr<std::string> BlameSteps(
 
 }  // namespace
 
-absl::Status Autopsy(const std::shared_ptr<const Module>& module,
-                     const Pipeline& pipeline, const ShrinkOptions& options,
-                     const std::string& folder) {
+absl::Status TriageCrash(const std::shared_ptr<const Module>& module,
+                         const Pipeline& pipeline, const ShrinkOptions& options,
+                         const std::string& folder) {
   ASSIGN_OR_RETURN(const WorkerEnd end, Worker::Run([&](Mailbox&) {
                      SetWatchdog(kMostSeconds);
                      return BlameSteps(module, pipeline, options, folder);

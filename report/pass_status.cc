@@ -1,10 +1,12 @@
-#include "report/standing.h"
+#include "report/pass_status.h"
 
 #include <algorithm>
 #include <tuple>
 #include <utility>
 
 #include "check/pipeline.h"
+#include "fuzz/campaign/results.h"
+#include "fuzz/campaign/suppressions.h"
 
 namespace hlocheck::report {
 namespace {
@@ -19,9 +21,9 @@ const RuleInfo* FindRule(const Facts& facts, std::string_view pass_name,
   return nullptr;
 }
 
-RuleStanding JudgeRule(const NamedCount& fired, const PassStanding& pass,
-                       const Facts& facts) {
-  RuleStanding rule = {.name = fired.name, .firings = fired.count};
+RuleStatus JudgeRule(const NamedCount& fired, const PassStatus& pass,
+                     const Facts& facts) {
+  RuleStatus rule = {.name = fired.name, .firings = fired.count};
   if (const RuleInfo* info = FindRule(facts, pass.tally.name, rule.name)) {
     rule.formula = info->formula;
     rule.declared = AsVerdict(info->guarantee);
@@ -42,8 +44,18 @@ RuleStanding JudgeRule(const NamedCount& fired, const PassStanding& pass,
   return rule;
 }
 
-void JudgePass(const Facts& facts, PassStanding& pass) {
-  if (pass.tally.Worst()) pass.verdict = Tally{{pass.tally}}.WorstSettled();
+void JudgePass(const Facts& facts, PassStatus& pass) {
+  PassTally judged = pass.tally;
+  int64_t& inconclusive =
+      judged.verdicts[static_cast<int>(Verdict::kInconclusive)];
+  const int64_t suppressed = SuppressedSteps(Tally{{pass.tally}});
+  pass.unjudged = std::max<int64_t>(0, inconclusive - suppressed);
+  inconclusive = facts.campaigns.empty() ||
+                         TooManyUnjudged(pass.unjudged, pass.tally.changed)
+                     ? pass.unjudged
+                     : 0;
+  pass.verdict = judged.Worst();
+  if (!pass.verdict && suppressed > 0) pass.verdict = Verdict::kIdentical;
   std::vector<NamedCount> rules = pass.tally.rules;
   for (const int64_t k : pass.findings) {
     const Finding& finding = facts.findings[k].finding;
@@ -60,7 +72,7 @@ void JudgePass(const Facts& facts, PassStanding& pass) {
   }
   for (const NamedCount& rule : rules)
     pass.rules.push_back(JudgeRule(rule, pass, facts));
-  std::ranges::stable_sort(pass.rules, {}, [](const RuleStanding& rule) {
+  std::ranges::stable_sort(pass.rules, {}, [](const RuleStatus& rule) {
     return std::pair(rule.trust, -rule.firings);
   });
 }
@@ -73,21 +85,21 @@ std::string_view TrustName(Trust trust) {
   return kNames[static_cast<int>(trust)];
 }
 
-std::vector<PassStanding> RankPasses(const Facts& facts) {
-  std::vector<PassStanding> passes;
+std::vector<PassStatus> RankPasses(const Facts& facts) {
+  std::vector<PassStatus> passes;
   passes.reserve(facts.counts.tally.passes.size());
   for (const PassTally& tally : facts.counts.tally.passes)
     passes.push_back({tally});
   for (int64_t k = 0; k < std::ssize(facts.findings); ++k) {
     const std::string& name = facts.findings[k].finding.pass;
-    auto pass = std::ranges::find_if(passes, [&](const PassStanding& each) {
+    auto pass = std::ranges::find_if(passes, [&](const PassStatus& each) {
       return each.tally.name == name;
     });
     if (pass == passes.end()) pass = passes.insert(pass, {{.name = name}});
     pass->findings.push_back(k);
   }
-  for (PassStanding& pass : passes) JudgePass(facts, pass);
-  std::ranges::stable_sort(passes, {}, [](const PassStanding& pass) {
+  for (PassStatus& pass : passes) JudgePass(facts, pass);
+  std::ranges::stable_sort(passes, {}, [](const PassStatus& pass) {
     const Verdict verdict = pass.verdict.value_or(Verdict::kIdentical);
     return std::tuple(pass.trust, -static_cast<int>(verdict),
                       -std::ssize(pass.findings), -pass.tally.changed);

@@ -1,4 +1,4 @@
-#include "report/finding/exhibit.h"
+#include "report/finding/illustration.h"
 
 #include <memory>
 #include <string_view>
@@ -100,7 +100,7 @@ absl::StatusOr<Picture> PictureOnWitness(const Side& before, const Side& after,
 
 }  // namespace
 
-Exhibit MakeExhibit(const Finding& finding) {
+Illustration MakeIllustration(const Finding& finding) {
   Side before(finding.before_text, "before.hlo");
   Side after(finding.after_text, "after.hlo");
   if (finding.divergence) {

@@ -1,6 +1,6 @@
 // Turns a module that stopped a libFuzzer target into ordinary findings.
-#ifndef HLOCHECK_FUZZ_CAMPAIGN_AUTOPSY_H_
-#define HLOCHECK_FUZZ_CAMPAIGN_AUTOPSY_H_
+#ifndef HLOCHECK_FUZZ_CAMPAIGN_CRASH_TRIAGE_H_
+#define HLOCHECK_FUZZ_CAMPAIGN_CRASH_TRIAGE_H_
 
 #include <memory>
 #include <string>
@@ -18,10 +18,10 @@ namespace hlocheck {
 // `folder` holds is counted there; a new one is shrunk and added.
 //
 // It always leaves a finding: if no pass is to blame, one against "hlocheck".
-absl::Status Autopsy(const std::shared_ptr<const Module>& module,
-                     const Pipeline& pipeline, const ShrinkOptions& options,
-                     const std::string& folder);
+absl::Status TriageCrash(const std::shared_ptr<const Module>& module,
+                         const Pipeline& pipeline, const ShrinkOptions& options,
+                         const std::string& folder);
 
 }  // namespace hlocheck
 
-#endif  // HLOCHECK_FUZZ_CAMPAIGN_AUTOPSY_H_
+#endif  // HLOCHECK_FUZZ_CAMPAIGN_CRASH_TRIAGE_H_

@@ -1,5 +1,5 @@
 // What a report concludes from the facts.
-#include "report/standing.h"
+#include "report/pass_status.h"
 
 #include <map>
 #include <string>
@@ -41,17 +41,16 @@ Answer AnswerTo(const Facts& facts) {
   return MakeAnswer(facts, RankPasses(facts));
 }
 
-TEST(StandingTest, RanksPassesWorstFirst) {
+TEST(PassStatusTest, RanksPassesWorstFirst) {
   Facts facts =
-      FactsOf({Tallied("idle", {}),
-               Tallied("exact", {{kIdentical, 9}, {kInconclusive, 1}}),
+      FactsOf({Tallied("idle", {}), Tallied("exact", {{kIdentical, 9}}),
                Tallied("rounds", {{kRounding, 1}}),
-               Tallied("unsure", {{kInconclusive, 1}}),
+               Tallied("unsure", {{kIdentical, 99}, {kInconclusive, 1}}),
                Tallied("overreaches", {{kRounding, 1}})});
   Blame(facts, "overreaches", "", kRounding);
   Blame(facts, "untallied", "", kCrash);
   std::vector<std::pair<std::string, Trust>> ranked;
-  for (const PassStanding& pass : RankPasses(facts))
+  for (const PassStatus& pass : RankPasses(facts))
     ranked.emplace_back(pass.tally.name, pass.trust);
   EXPECT_THAT(ranked, ElementsAre(Pair("untallied", Trust::kFailed),
                                   Pair("overreaches", Trust::kFailed),
@@ -61,7 +60,7 @@ TEST(StandingTest, RanksPassesWorstFirst) {
                                   Pair("idle", Trust::kUntested)));
 }
 
-TEST(StandingTest, ObservesOfARuleOnlyWhatCanBeChargedToIt) {
+TEST(PassStatusTest, ObservesOfARuleOnlyWhatCanBeChargedToIt) {
   const Pass pass = {.name = "p",
                      .rules = {{"idle"},
                                {"exact"},
@@ -75,10 +74,10 @@ TEST(StandingTest, ObservesOfARuleOnlyWhatCanBeChargedToIt) {
 
   const auto is = [](const std::string& name, Trust trust, Verdict declared,
                      std::optional<Verdict> observed) {
-    return testing::AllOf(testing::Field(&RuleStanding::name, name),
-                          testing::Field(&RuleStanding::trust, trust),
-                          testing::Field(&RuleStanding::declared, declared),
-                          testing::Field(&RuleStanding::observed, observed));
+    return testing::AllOf(testing::Field(&RuleStatus::name, name),
+                          testing::Field(&RuleStatus::trust, trust),
+                          testing::Field(&RuleStatus::declared, declared),
+                          testing::Field(&RuleStatus::observed, observed));
   };
   EXPECT_THAT(
       RankPasses(facts).at(0).rules,
@@ -94,8 +93,8 @@ TEST(AnswerTest, GivesTheEvidenceForAPass) {
   EXPECT_EQ(answer.trust, Trust::kPassed);
   EXPECT_EQ(answer.headline, "No fault found in p");
   EXPECT_EQ(answer.evidence,
-            "Judged 300 changes on 3,000 inputs. Could not judge 2 more. That "
-            "is evidence, not proof.");
+            "Judged 300 changes on 3,000 inputs, which is evidence and not "
+            "proof. Could not judge 2 more.");
 }
 
 TEST(AnswerTest, VouchesForNothingThatWasNotCompared) {

@@ -1,6 +1,6 @@
 // How far each pass and each rule can be trusted.
-#ifndef HLOCHECK_REPORT_STANDING_H_
-#define HLOCHECK_REPORT_STANDING_H_
+#ifndef HLOCHECK_REPORT_PASS_STATUS_H_
+#define HLOCHECK_REPORT_PASS_STATUS_H_
 
 #include <cstdint>
 #include <optional>
@@ -19,7 +19,7 @@ enum class Trust : uint8_t { kFailed, kInconclusive, kPassed, kUntested };
 
 std::string_view TrustName(Trust trust);
 
-struct RuleStanding {
+struct RuleStatus {
   std::string name;
   std::string formula;
   int64_t firings = 0;
@@ -33,19 +33,21 @@ struct RuleStanding {
   std::vector<int64_t> findings;
 };
 
-struct PassStanding {
+struct PassStatus {
   PassTally tally;
   Trust trust = Trust::kUntested;
-  // The worst, but `inconclusive` only if no step was settled.
+  // Its inconclusive changes, but for those of suppressed faults.
+  int64_t unjudged = 0;
+  // The worst; but a campaign may leave a few changes unjudged.
   std::optional<Verdict> verdict;
   std::vector<int64_t> findings;
   // Worst first, then the busiest.
-  std::vector<RuleStanding> rules;
+  std::vector<RuleStatus> rules;
 };
 
 // Worst first. A pass that only a finding names is among them.
-std::vector<PassStanding> RankPasses(const Facts& facts);
+std::vector<PassStatus> RankPasses(const Facts& facts);
 
 }  // namespace hlocheck::report
 
-#endif  // HLOCHECK_REPORT_STANDING_H_
+#endif  // HLOCHECK_REPORT_PASS_STATUS_H_
