@@ -235,9 +235,13 @@ cc_library(
         "//finding",
         "//finding:folder",
         "//hlo:module",
+        "//interpreter",
+        "//interpreter:work",
+        "//oracle",
         "//oracle:judgement",
         "//oracle:verdict",
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -31,6 +31,24 @@ Movement MovementOf(const StepResult& result) {
   return Moved(change) ? Movement::kMoved : Movement::kNone;
 }
 
+// A constant has no line of its own that would help: this is where it is used.
+const Instruction& FirstComputing(const Module& module,
+                                  const Instruction& start) {
+  const auto only_holds = [](const Instruction& instruction) {
+    return instruction.opcode() == Opcode::kConstant ||
+           instruction.opcode() == Opcode::kBroadcast ||
+           instruction.opcode() == Opcode::kParameter;
+  };
+  const Instruction* place = &start;
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* user : computation->instructions()) {
+      if (only_holds(*place) && absl::c_linear_search(user->operands(), place))
+        place = user;
+    }
+  }
+  return *place;
+}
+
 Place PlaceOf(const StepResult& result, const Arguments& input,
               const InterpreterOptions& options) {
   const Step& step = result.step;
@@ -42,8 +60,8 @@ Place PlaceOf(const StepResult& result, const Arguments& input,
       *step.before, *step.after(),
       {.witness = *witness, .output = change.output, .index = change.index},
       options);
-  Place place = {first.before->name(),
-                 SourceLocation(*step.before, *first.before)};
+  const Instruction& before = FirstComputing(*step.before, *first.before);
+  Place place = {before.name(), SourceLocation(*step.before, before)};
   if (place.source.empty())
     place.source = SourceLocation(*step.after(), *first.after);
   return place;

@@ -203,7 +203,7 @@ TEST_F(PlantedTest, CampaignIsInconclusiveOnlyIfNothingWasSettled) {
   pipeline_ = PassCommand("sed 's/unknown/other/'");
   Tally tally = TallyOf({kUnknownCall});
   EXPECT_EQ(tally.WorstSettled(), Verdict::kInconclusive);
-  ASSERT_EQ(tally.passes[0].obstacles.size(), 1);
+  ASSERT_EQ(tally.passes[0].causes.size(), 1);
   EXPECT_EQ(TallyFromJson(TallyToJson(tally)).value(), tally);
 
   pipeline_ = BuiltInPasses({&PlantedPass()});

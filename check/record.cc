@@ -12,19 +12,39 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "check/blame.h"
 #include "check/check.h"
+#include "check/given.h"
 #include "check/step.h"
 #include "check/tally.h"
 #include "finding/finding.h"
 #include "finding/folder.h"
+#include "interpreter/interpreter.h"
+#include "interpreter/work.h"
+#include "oracle/oracle.h"
 #include "oracle/verdict.h"
 
 namespace hlocheck {
 namespace {
 
 constexpr char kEveryPass[] = "all passes";
+
+// A proof needs no evaluation, so none is made for the account alone if it
+// would take more than about a second.
+constexpr double kMostWorkForAnAccount = 1e9;
+
+// What becomes of the user's input in a step that is proved to change nothing.
+std::vector<ResultChange> AccountOfProved(const Module& module,
+                                          const OracleOptions& options) {
+  const std::optional<Arguments> input = Regroup(options.given.front(), module);
+  if (!input || EstimateWork(module) > kMostWorkForAnAccount) return {};
+  const absl::StatusOr<Literal> result =
+      Evaluate(module, *input, options.interpreter);
+  if (!result.ok()) return {};
+  return JudgeResult(module, *input, *result, options).given;
+}
 
 void DropModules(StepResult& result) {
   Step& step = result.step;
@@ -93,6 +113,13 @@ absl::Status Recorder::Run(Task& task) {
 }
 
 void Recorder::Add(StepResult result) {
+  // Once is enough. This thread alone writes to the record.
+  Judgement& judgement = result.judgement;
+  if (record_.modules.back().steps.empty() && !oracle_.given.empty() &&
+      result.step.before != nullptr && judgement.proved &&
+      judgement.verdict == Verdict::kIdentical && judgement.given.empty()) {
+    judgement.given = AccountOfProved(*result.step.before, oracle_);
+  }
   std::optional<Finding> finding;
   if (result.is_finding()) {
     {

@@ -24,9 +24,9 @@ Entry& Named(std::vector<Entry>& entries, std::string_view name) {
   return entries.emplace_back(Entry{.name = std::string(name)});
 }
 
-void AddObstacle(PassTally& pass, std::string_view obstacle, int64_t count) {
-  Named(pass.obstacles, obstacle).count += count;
-  std::ranges::sort(pass.obstacles, {}, &NamedCount::name);
+void AddCause(PassTally& pass, std::string_view cause, int64_t count) {
+  Named(pass.causes, cause).count += count;
+  std::ranges::sort(pass.causes, {}, &NamedCount::name);
 }
 
 void operator+=(CostChange& sum, const CostChange& more) {
@@ -62,7 +62,7 @@ void AddModule(const Runs& runs, PassTally& pass) {
     pass.set_aside += judgement.set_aside;
     pass.findings += run->is_finding();
     if (judgement.verdict == Verdict::kInconclusive) {
-      AddObstacle(pass, judgement.cause, 1);
+      AddCause(pass, judgement.cause, 1);
     }
   }
   ++pass.checks;
@@ -82,8 +82,8 @@ void MergePass(const PassTally& from, PassTally& into) {
   for (const auto& [name, count] : from.rules) {
     Named(into.rules, name).count += count;
   }
-  for (const auto& [name, count] : from.obstacles) {
-    AddObstacle(into, name, count);
+  for (const auto& [name, count] : from.causes) {
+    AddCause(into, name, count);
   }
   into.flops += from.flops;
   into.bytes_accessed += from.bytes_accessed;
@@ -117,10 +117,10 @@ void Tally::Add(absl::Span<const StepResult> results) {
 }
 
 void Tally::Excuse(std::string_view name, Verdict verdict,
-                   std::string_view obstacle) {
+                   std::string_view cause) {
   PassTally& pass = Named(passes, name);
   --pass.findings;
-  AddObstacle(pass, obstacle, 1);
+  AddCause(pass, cause, 1);
   // A module on which the pass went wrong twice has only one verdict.
   int64_t& count = pass.verdicts[static_cast<int>(verdict)];
   if (count == 0) return;

@@ -40,7 +40,7 @@ struct PassTally {
   // Firings of every rule that is switched on, in the pass's order.
   std::vector<NamedCount> rules;
   // Inconclusive steps by their cause, in order of name.
-  std::vector<NamedCount> obstacles;
+  std::vector<NamedCount> causes;
   // Summed over the modules that it was given, where they were measured.
   CostChange flops;
   CostChange bytes_accessed;
@@ -64,8 +64,7 @@ struct Tally {
   // Counts one module's steps.
   void Add(absl::Span<const StepResult> results);
   // Counts one of the findings of this pass as `inconclusive` instead.
-  void Excuse(std::string_view name, Verdict verdict,
-              std::string_view obstacle);
+  void Excuse(std::string_view name, Verdict verdict, std::string_view cause);
   // Passes and rules are matched by name, and new ones are appended.
   void Merge(const Tally& other);
 

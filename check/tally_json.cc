@@ -55,7 +55,7 @@ Json PassToJson(const PassTally& pass) {
                  {"set_aside", pass.set_aside},
                  {"findings", pass.findings},
                  {"verdicts", verdicts},
-                 {"obstacles", CountsToJson(pass.obstacles)},
+                 {"obstacles", CountsToJson(pass.causes)},
                  {"rules", CountsToJson(pass.rules)}};
   if (pass.has_costs()) {
     object["flops"] = CostToJson(pass.flops);
@@ -73,7 +73,7 @@ PassTally PassFromJson(const Json& object) {
                     .set_aside = object.at("set_aside").get<int64_t>(),
                     .findings = object.at("findings").get<int64_t>(),
                     .rules = CountsFromJson(object.at("rules")),
-                    .obstacles = CountsFromJson(object.at("obstacles"))};
+                    .causes = CountsFromJson(object.at("obstacles"))};
   for (int v = 0; v < kVerdictCount; ++v) {
     pass.verdicts[v] = object.at("verdicts").value(VerdictKey(v), int64_t{0});
   }

@@ -596,6 +596,7 @@ cc_library(
         "//oracle:verdict",
         "//report:escape",
         "//report:facts",
+        "@abseil-cpp//absl/algorithm:container",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
@@ -49,9 +50,23 @@ const StepResult* MostMoved(const ModuleRecord& module) {
 
 std::string AccountOf(const ModuleRecord& module) {
   const StepResult* most = MostMoved(module);
-  if (most == nullptr) return "no results on it were compared";
+  if (most == nullptr || !Moved(most->judgement.given.front())) {
+    const int64_t unknown =
+        absl::c_count_if(module.steps, [](const StepResult& result) {
+          const Judgement& judgement = result.judgement;
+          return judgement.given.empty() &&
+                 !(judgement.proved &&
+                   judgement.verdict == Verdict::kIdentical);
+        });
+    if (unknown == std::ssize(module.steps))
+      return "no results on it were compared";
+    return unknown == 0 ? "the result did not move"
+                        : absl::StrCat(
+                              "the result was not seen to move, but it was not "
+                              "compared in ",
+                              Counted(unknown, "step"));
+  }
   const ResultChange& change = most->judgement.given.front();
-  if (!Moved(change)) return "the result did not move";
   return absl::StrCat(
       most->step.pass.empty() ? "" : "in " + most->step.pass + ", ",
       ChangeToText(change));

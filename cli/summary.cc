@@ -136,9 +136,9 @@ std::string InconclusiveSteps(const report::Facts& facts) {
   }
   if (!text.empty()) return text;
   for (const PassTally& pass : facts.counts.tally.passes) {
-    for (const auto& [obstacle, count] : pass.obstacles) {
+    for (const auto& [cause, count] : pass.causes) {
       absl::StrAppend(&text, lead, ShortName(pass.name), ", ",
-                      Counted(count, "time"), ": ", obstacle, "\n");
+                      Counted(count, "time"), ": ", cause, "\n");
     }
   }
   return text;

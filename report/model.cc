@@ -109,9 +109,9 @@ Json InconclusiveModel(const PassStatuses& passes) {
   };
   std::vector<Reason> reasons;
   for (const PassStatus& pass : passes) {
-    for (const auto& [obstacle, count] : pass.tally.obstacles) {
-      auto reason = std::ranges::find(reasons, obstacle, &Reason::text);
-      if (reason == reasons.end()) reason = reasons.insert(reason, {obstacle});
+    for (const auto& [cause, count] : pass.tally.causes) {
+      auto reason = std::ranges::find(reasons, cause, &Reason::text);
+      if (reason == reasons.end()) reason = reasons.insert(reason, {cause});
       reason->count += count;
       reason->passes.push_back(pass.tally.name);
     }

@@ -100,6 +100,15 @@ TEST_F(UserInputsTest, SaysHowFarTheResultMoved) {
                                       HasSubstr("1 element became NaN")));
 }
 
+TEST_F(UserInputsTest, AProvedStepGivesAnAccountToo) {
+  WriteModule("m.hlo", "r = abs(x.1)");
+  WriteArrays("a.npz", "arg", {{-2, -2}});
+  const Json result =
+      Shell("hlocheck equiv m.hlo m.hlo --args a.npz --json").json();
+  EXPECT_EQ(result["proved"], true);
+  EXPECT_EQ(result["given"].at(0)["after"], "2");
+}
+
 TEST_F(UserInputsTest, ARangeBoundsTheInputs) {
   WriteModule("before.hlo", "r = abs(x.1)");
   WriteModule("after.hlo", "r = copy(x.1)");

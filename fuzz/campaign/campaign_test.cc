@@ -168,8 +168,8 @@ TEST_F(CampaignTest, CountsASuppressedFaultAndKeepsTheOthers) {
               testing::ElementsAre(testing::Key("max-as-min")));
   const PassTally& pass = results.counts.tally.passes[0];
   EXPECT_EQ(pass.findings, Repeats(results)[0].second);
-  EXPECT_THAT(pass.obstacles, Contains(testing::Field(
-                                  &NamedCount::name, HasSubstr("suppressed"))));
+  EXPECT_THAT(pass.causes, Contains(testing::Field(&NamedCount::name,
+                                                   HasSubstr("suppressed"))));
 }
 
 TEST_F(CampaignTest, SaysWhatASoundRunNeverReached) {

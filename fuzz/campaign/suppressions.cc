@@ -62,7 +62,7 @@ void CountAsSuppressed(const Signature& line, const Signature& fault,
 int64_t SuppressedSteps(const Tally& tally) {
   int64_t steps = 0;
   for (const PassTally& pass : tally.passes) {
-    for (const auto& [cause, count] : pass.obstacles) {
+    for (const auto& [cause, count] : pass.causes) {
       if (cause == kSuppressed) steps += count;
     }
   }
