@@ -25,6 +25,7 @@ cc_library(
         ":check",
         ":step",
         "//finding",
+        "//hlo:module",
         "//hlo/text:printer",
         "//oracle:judgement",
         "//oracle:verdict",

@@ -1,16 +1,19 @@
 #include "check/blame.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <iterator>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "check/check.h"
 #include "check/step.h"
 #include "finding/finding.h"
+#include "hlo/module.h"
 #include "hlo/text/printer.h"
 #include "oracle/judgement.h"
 #include "oracle/verdict.h"
@@ -20,14 +23,30 @@ namespace {
 
 using Explainer = decltype(&Explain);
 
+// Release 0.1.0 stored what generated code gave on one input as such a module.
+// On any other input, the difference would mean nothing.
+bool IgnoresItsInputs(const Module& module) {
+  const Computation& entry = *module.entry();
+  const std::vector<bool> feeds_root = entry.FeedsRoot();
+  return std::ranges::none_of(entry.Parameters(),
+                              [&](const Instruction* parameter) {
+                                return feeds_root[parameter->id()];
+                              });
+}
+
 // What the finding says of the modules and the witness.
 Finding Evidence(const StepResult& result, OracleOptions options,
                  Explainer explain) {
   const Step& step = result.step;
   options.allowed = result.allowed;
   options.given.clear();
-  if (step.after() != nullptr)
+  if (step.after() != nullptr) {
+    const bool is_replay = step.origin == nullptr && options.inputs == 0;
+    if (is_replay && result.judgement.difference &&
+        IgnoresItsInputs(*step.after()))
+      explain = ExplainAsItIs;
     return explain(*step.before, *step.after(), result.judgement, options);
+  }
   if (const auto* executed = std::get_if<Executed>(&step.outcome)) {
     Finding finding =
         ExplainAsItIs(*step.before, *step.before, result.judgement, options);
