@@ -55,11 +55,15 @@ class AuditTest : public ShellTest {
 };
 
 TEST_F(AuditTest, BlamesTheFaultyPassAloneAndCutsThePair) {
-  WriteDump(2, {{"", "r = tuple(tanh(x), abs(negate(x)))"},
-                {"good", "r = tuple(tanh(x), abs(x))"},
-                {"bad", "r = tuple(tanh(x), copy(x))"},
-                {"later", "r = tuple(tanh(x), x)"},
-                {"repeat", "r = tuple(tanh(x), x)"}});
+  // A short module is shown whole.
+  std::string chain = "t0 = tanh(x)\n";
+  for (int k = 1; k <= 200; ++k)
+    absl::StrAppend(&chain, "t", k, " = tanh(t", k - 1, ")\n");
+  WriteDump(2, {{"", chain + "r = tuple(t200, abs(negate(x)))"},
+                {"good", chain + "r = tuple(t200, abs(x))"},
+                {"bad", chain + "r = tuple(t200, copy(x))"},
+                {"later", chain + "r = tuple(t200, x)"},
+                {"repeat", chain + "r = tuple(t200, x)"}});
   WriteDump(10, {{"", "r = copy(x)"},
                  {"broken", "r = f32[5] copy(x)"},
                  {"after_broken", "r = negate(x)"}});
