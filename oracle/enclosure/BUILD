@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "cc_library", "cc_test")
+load("//tools:cc.bzl", "cc_binary", "cc_library", "cc_test")
 
 package(default_visibility = [
     "//oracle:__subpackages__",
@@ -91,5 +91,20 @@ cc_test(
         "//hlo/testing:parse",
         "@abseil-cpp//absl/strings",
         "@googletest//:gtest_main",
+    ],
+)
+
+cc_binary(
+    name = "encloser_benchmark",
+    testonly = True,
+    srcs = ["encloser_benchmark.cc"],
+    deps = [
+        ":encloser",
+        "//hlo/testing:parse",
+        "//interpreter:allocator",
+        "//interpreter/testing:agreement",
+        "@abseil-cpp//absl/log:check",
+        "@abseil-cpp//absl/strings",
+        "@google_benchmark//:benchmark_main",
     ],
 )
