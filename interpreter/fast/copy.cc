@@ -215,12 +215,8 @@ Literal Gather(const ops::Op& op) {
   const int64_t size = CarrierSize(pack.type());
   const std::byte* from = op.operands[0].raw();
   std::byte* to = pack.mutable_raw();
-  windows.ForEach([&](const ops::Index& start, const ops::Index& corner) {
-    const int64_t in = windows.Fits(start)
-                           ? ops::OffsetOf(start, op.sizes(0))
-                           : ops::OffsetOf(windows.Clamped(start), op.sizes(0));
-    CopyRuns(size, window, from + in * size,
-             to + ops::OffsetOf(corner, op.shape.dims()) * size);
+  windows.ForEach([&](const ops::IndexedWindows::Window& at) {
+    CopyRuns(size, window, from + at.in_operand * size, to + at.in_pack * size);
   });
   return pack;
 }

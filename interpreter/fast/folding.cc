@@ -114,10 +114,10 @@ Literal Scatter(const ops::Op& op, const Formula& combiner,
   Block window = FirstWindow(windows, sizes, updates);
   std::swap(window.from, window.to);
   Folder folder(combiner, absl::MakeSpan(results), tuning);
-  windows.ForEach([&](const ops::Index& start, const ops::Index& corner) {
-    if (!windows.Fits(start)) return;
-    window.from.offset = ops::OffsetOf(corner, updates);
-    window.to.offset = ops::OffsetOf(start, sizes);
+  windows.ForEach([&](const ops::IndexedWindows::Window& at) {
+    if (!at.fits) return;
+    window.from.offset = at.in_pack;
+    window.to.offset = at.in_operand;
     folder.Fold(window, op.operands.last(count));
   });
   return ops::PackResults(op.shape, std::move(results));

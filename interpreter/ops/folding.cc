@@ -120,8 +120,10 @@ void ForEachScattered(const Op& op, bool partial, Contribution visit) {
   const Dims& updates = op.operands.back().shape().dims();
   const IndexedWindows windows(sizes, op.operands[op.operands.size() / 2],
                                updates, op.attributes().indexing);
-  windows.ForEach([&](const Index& start, const Index& corner) {
-    if (!partial && !windows.Fits(start)) return;
+  windows.ForEach([&](const IndexedWindows::Window& window) {
+    if (!partial && !window.fits) return;
+    const Index& start = window.start;
+    const Index corner = Unravel(window.in_pack, updates);
     ForEachIndex(windows.sizes(), [&](const Index& i) {
       Index target = i;
       for (size_t d = 0; d < sizes.size(); ++d) {

@@ -1,8 +1,10 @@
 #include "interpreter/ops/indexing.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "hlo/dims.h"
@@ -24,30 +26,44 @@ IndexedWindows::IndexedWindows(DimSpan operand, const Literal& indices,
 }
 
 void IndexedWindows::ForEach(
-    absl::FunctionRef<void(const Index&, const Index&)> visit) const {
+    absl::FunctionRef<void(const Window&)> visit) const {
   if (IsEmpty(operand_) || IsEmpty(pack_)) return;
+  // The vectors' dimension may be implied, or empty.
+  Dims sizes = indices_.shape().dims();
+  const int64_t along = dims_.index_vector_dim;
+  if (along == std::ssize(sizes)) sizes.push_back(1);
+  sizes[along] = std::max<int64_t>(sizes[along], 1);
   // The pack's other dimensions list the index vectors, as the indices' do.
-  const Dims in_pack = OtherDims(std::ssize(pack_), dims_.window);
-  Dims index_sizes = indices_.shape().dims();
-  if (dims_.index_vector_dim == std::ssize(index_sizes))
-    index_sizes.push_back(1);
-  const Dims in_indices =
-      OtherDims(std::ssize(index_sizes), {dims_.index_vector_dim});
-  Index start(operand_.size(), 0), corner(pack_.size(), 0),
-      at(index_sizes.size(), 0);
-  ForEachIndex(Pick(pack_, in_pack), [&](const Index& vector) {
-    for (size_t b = 0; b < vector.size(); ++b)
-      corner[in_pack[b]] = at[in_indices[b]] = vector[b];
-    for (size_t k = 0; k < dims_.index_map.size(); ++k) {
-      at[dims_.index_vector_dim] = static_cast<int64_t>(k);
-      start[dims_.index_map[k]] = indices_.GetInt(OffsetOf(at, index_sizes));
+  const std::vector<int64_t> vectors =
+      OffsetsAlong(sizes, OtherDims(std::ssize(sizes), {along}));
+  const std::vector<int64_t> corners =
+      OffsetsAlong(pack_, OtherDims(std::ssize(pack_), dims_.window));
+  const Dims in_indices = RowMajorStrides(sizes);
+  const Dims in_operand = RowMajorStrides(operand_);
+
+  Window window = {Index(operand_.size(), 0)};
+  const auto start_at = [&](int64_t d, int64_t start) {
+    const int64_t clamped =
+        std::clamp<int64_t>(start, 0, operand_[d] - sizes_[d]);
+    window.start[d] = start;
+    window.fits &= clamped == start;
+    window.in_operand += clamped * in_operand[d];
+  };
+  for (size_t v = 0; v < vectors.size(); ++v) {
+    window.fits = true;
+    window.in_operand = 0;
+    window.in_pack = corners[v];
+    for (int64_t at = vectors[v]; const int64_t d : dims_.index_map) {
+      start_at(d, indices_.GetInt(at));
+      at += in_indices[along];
     }
     // Along a batching dimension, a window is where its index vector is.
-    for (size_t b = 0; b < dims_.operand_batching.size(); ++b) {
-      start[dims_.operand_batching[b]] = at[dims_.indices_batching[b]];
+    for (size_t b = 0; const int64_t d : dims_.operand_batching) {
+      start_at(d, vectors[v] / in_indices[dims_.indices_batching[b++]] %
+                      operand_[d]);
     }
-    visit(start, corner);
-  });
+    visit(window);
+  }
 }
 
 }  // namespace hlocheck::ops

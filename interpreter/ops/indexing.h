@@ -25,29 +25,24 @@ class IndexedWindows {
   // A window's sizes along the operand's dimensions.
   const Dims& sizes() const { return sizes_; }
 
-  // In the order of the indices: where a window is asked to start in the
-  // operand, and where it starts in the pack.
-  void ForEach(absl::FunctionRef<void(const Index& start, const Index& corner)>
-                   visit) const;
+  struct Window {
+    // Where it is asked to start in the operand, and whether it fits there.
+    Index start;
+    bool fits;
+    // The offsets of its start, clamped so that it fits, and of its start in
+    // the pack.
+    int64_t in_operand;
+    int64_t in_pack;
+  };
+
+  // In the order of the indices.
+  void ForEach(absl::FunctionRef<void(const Window&)> visit) const;
 
   // Where element i of a window is in the pack.
   Index InPack(Index corner, const Index& i) const {
     for (size_t w = 0; w < spanned_.size(); ++w)
       corner[dims_.window[w]] = i[spanned_[w]];
     return corner;
-  }
-
-  bool Fits(const Index& start) const {
-    for (const int64_t d : dims_.index_map) {
-      if (start[d] < 0 || start[d] > operand_[d] - sizes_[d]) return false;
-    }
-    return true;
-  }
-
-  Index Clamped(Index start) const {
-    for (const int64_t d : dims_.index_map)
-      start[d] = std::clamp<int64_t>(start[d], 0, operand_[d] - sizes_[d]);
-    return start;
   }
 
  private:

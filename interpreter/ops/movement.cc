@@ -136,8 +136,9 @@ void Pad(const Op& op, IndexMap& map) {
 void Gather(const Op& op, IndexMap& map) {
   const IndexedWindows windows(op.sizes(0), op.operands[1], op.shape.dims(),
                                op.attributes().indexing);
-  windows.ForEach([&](const Index& asked, const Index& corner) {
-    const Index start = windows.Clamped(asked);
+  windows.ForEach([&](const IndexedWindows::Window& window) {
+    const Index start = Unravel(window.in_operand, op.sizes(0));
+    const Index corner = Unravel(window.in_pack, op.shape.dims());
     map.Copy(
         0, windows.sizes(), [&](Index i) { return Plus(std::move(i), start); },
         [&](const Index& i) { return windows.InPack(corner, i); });

@@ -96,16 +96,6 @@ void AllowSpecialResult(const EnclosedOp& op, Enclosure& result, int64_t i) {
   AllowSpecialValues(result, i);
 }
 
-// Whether a real element and its operands are far from every special value.
-bool IsOrdinary(const EnclosedOp& op, const Enclosure& result, int64_t i,
-                double least) {
-  const double size = std::abs(RealAt(result.center(), i));
-  bool ordinary = size - result.radius(i) >= least && size < kOpen;
-  for (int64_t k = 0; k < std::ssize(op.operands); ++k)
-    ordinary &= std::isfinite(RealAt(Operand(op, k), op.Offset(k, i)));
-  return ordinary;
-}
-
 }  // namespace
 
 absl::StatusOr<Enclosure> EncloseElementwise(const EnclosedOp& op) {
@@ -139,12 +129,14 @@ absl::StatusOr<Enclosure> EncloseElementwise(const EnclosedOp& op) {
     }
   }
   if (relaxations.special_values && IsInexact(scalar.to)) {
-    const double least =
-        IsComplex(scalar.from) || op.opcode() == kReducePrecision
-            ? kOpen
-            : LeastOrdinary(scalar.to);
-    for (int64_t i = 0; i < center.size(); ++i) {
-      if (!IsOrdinary(op, result, i, least)) AllowSpecialResult(op, result, i);
+    const auto allow = [&](int64_t i) { AllowSpecialResult(op, result, i); };
+    // Only these make an ordinary result of a special operand.
+    if (IsComplex(scalar.from) || op.opcode() == kReducePrecision ||
+        (scalar.row->rounding == ops::Rounding::kLibrary &&
+         !std::ranges::all_of(op.operands, IsFinite, &Enclosure::center))) {
+      for (int64_t i = 0; i < center.size(); ++i) allow(i);
+    } else {
+      ForEachNearlySpecial(result, allow);
     }
   }
   return result;

@@ -281,7 +281,10 @@ bool BoundKnownFold(const EnclosedOp& op, const Fold& fold, Enclosure& result) {
   }
   if (relaxations.special_values && is_float_sum) AllowSpecialValues(result);
   if (has_odd_init) AllowOtherUsesOfInit(op, fold, result);
-  if (init_is_free && relaxations.unused_init) AllowLoneSources(fold, result);
+  const bool has_many_each =
+      op.opcode() == kReduce && fold.sources[0].size() > fold.target_count();
+  if (init_is_free && relaxations.unused_init && !has_many_each)
+    AllowLoneSources(fold, result);
   return true;
 }
 

@@ -135,14 +135,14 @@ void OpenNonFiniteFilters(const EnclosedOp& op, Enclosure& result) {
   const ConvolutionDims& dims = op.attributes().convolution;
   const Literal& kernel = op.operands[1].center();
   const int64_t filters = op.shape.dim(dims.output_feature);
-  if (kernel.size() == 0 || !IsInexact(kernel.type())) return;
+  if (IsFinite(kernel)) return;
   std::vector<bool> is_open(filters);
   const int64_t in_kernel =
       RowMajorStrides(kernel.shape().dims())[dims.kernel_output_feature];
   for (int64_t i = 0; i < kernel.size(); ++i) {
     if (!IsFiniteAt(kernel, i)) is_open[i / in_kernel % filters] = true;
   }
-  if (std::ranges::count(is_open, true) == 0) return;
+
   const int64_t in_result =
       RowMajorStrides(op.shape.dims())[dims.output_feature];
   for (int64_t i = 0; i < result.size(); ++i) {
@@ -205,13 +205,6 @@ bool IsNotHermitian(const Literal& matrices, int64_t i) {
   return false;
 }
 
-bool HasNonFinite(const Literal& array) {
-  for (int64_t i = 0; i < array.size(); ++i) {
-    if (!IsFiniteAt(array, i)) return true;
-  }
-  return false;
-}
-
 // Cholesky and triangular-solve, which read one triangle of their first
 // operand.
 absl::StatusOr<Enclosure> Triangular(const EnclosedOp& op) {
@@ -223,7 +216,7 @@ absl::StatusOr<Enclosure> Triangular(const EnclosedOp& op) {
   const bool is_cholesky = op.opcode() == kCholesky;
   // A solver may multiply anything by the zeros of an inverse.
   const bool spreads = op.relaxations().special_values && !is_cholesky;
-  open |= spreads && HasNonFinite(op.operands[1].center());
+  open |= spreads && !IsFinite(op.operands[1].center());
   for (int64_t i = 0; i < matrices.size(); ++i) {
     open |= (matrices.radius(i) > 0 ||
              (spreads && !IsFiniteAt(matrices.center(), i))) &&
@@ -262,11 +255,11 @@ absl::StatusOr<Enclosure> WithSpecialValues(const EnclosedOp& op,
   std::vector<Enclosure> leaves = std::exchange(*result, Enclosure()).Leaves();
   for (Enclosure& leaf : leaves) {
     const double least = FormatOf(leaf.center().type()).min_positive;
-    for (int64_t i = 0; i < leaf.size(); ++i) {
+    ForEachNearlySpecial(leaf, [&](int64_t i) {
       // A zero may be products that underflowed.
       if (MagnitudeAt(leaf.center(), i) == 0) leaf.Widen(i, least);
-    }
-    AllowSpecialValues(leaf);
+      AllowSpecialValues(leaf, i);
+    });
   }
   return ops::PackResults(op.shape, std::move(leaves));
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "hlo/literal.h"
@@ -113,6 +114,9 @@ absl::StatusOr<Enclosure> EncloseAnyOp(const EnclosedOp& op);
 Literal ElementwiseRadii(const EnclosedOp& op, const ops::Scalar& scalar,
                          const Literal& center);
 
+// Of every element.
+bool IsFinite(const Literal& array);
+
 // Whether gather's or scatter's indices break a promise of being sorted.
 bool FalselySorted(const Attributes& attributes, const Literal& indices);
 
@@ -120,8 +124,9 @@ bool FalselySorted(const Attributes& attributes, const Literal& indices);
 // subnormal be flushed.
 void AllowSpecialValues(Enclosure& array, int64_t i);
 void AllowSpecialValues(Enclosure& array);
-// A finite ball that keeps this far from zero holds no special value.
-double LeastOrdinary(ElementType type);
+// Visits at least the elements that may be a special value.
+void ForEachNearlySpecial(const Enclosure& array,
+                          absl::FunctionRef<void(int64_t)> visit);
 // Whether the relaxations let an op that reads the element's bits find others.
 bool BitsAreOpen(const Relaxations& relaxations, const Literal& array,
                  int64_t i);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <iterator>
 
+#include "absl/types/span.h"
 #include "hlo/literal.h"
 #include "hlo/number_format.h"
 #include "hlo/precision.h"
@@ -100,6 +101,40 @@ class RealRadius {
                           : IntegerRadius(range, center);
   }
 
+  // As At, for arithmetic that may round on arrays of carrier T. Where all is
+  // finite, the row's bound for discs spares trying the intervals' ends.
+  template <typename T>
+  void FillForArithmetic(const Literal& center,
+                         absl::Span<double> radii) const {
+    const Enclosure &a = op_.operands[0], &b = op_.operands[1];
+    const T *xs = a.center().data<T>().data(),
+            *ys = b.center().data<T>().data(),
+            *centers = center.data<T>().data();
+    ops::Intervals in;
+    for (int64_t i = 0; i < std::ssize(radii); ++i) {
+      const double x = in[0].center = xs[i], y = in[1].center = ys[i],
+                   z = centers[i];
+      const ops::Disc p = {std::abs(x), a.radius(i)},
+                      q = {std::abs(y), b.radius(i)};
+      double spread = 0;
+      if (p.radius + q.radius > 0) {
+        const double unrounded = scalar_.row->real(scalar_, x, y, 0);
+        spread = scalar_.row->complex_bound(p, q, std::abs(unrounded));
+        spread += std::abs(unrounded - z) +
+                  (spread > 0 ? 2 * DBL_EPSILON * (spread + std::abs(z)) : 0);
+      }
+      if (!std::isfinite(p.size + q.size + spread + z)) {
+        radii[i] = At(i, z);
+      } else if (p.radius + q.radius == 0 && trusts_exact_results_ &&
+                 IsExactResult(op_.opcode(), x, y, z)) {
+        radii[i] = 0;
+      } else {
+        radii[i] = WithRounding(in, z, spread);
+      }
+      if (std::isnan(radii[i])) radii[i] = kOpen;
+    }
+  }
+
  private:
   static Interval IntervalOf(ElementType type, double center, double radius) {
     if (radius == 0) return {center, center, center};
@@ -148,8 +183,9 @@ class RealRadius {
 
   // How far the op's own rounding may take a result within `spread` of
   // `center`.
-  double WithRounding(const ops::Intervals& in, double center,
-                      double spread) const {
+  [[gnu::always_inline]] double WithRounding(const ops::Intervals& in,
+                                             double center,
+                                             double spread) const {
     const double size = std::abs(center) + spread;
     double radius =
         has_tolerance_ ? spread + Tolerance(accuracy_, format_, size) : spread;
@@ -239,8 +275,13 @@ Literal ElementwiseRadii(const EnclosedOp& op, const ops::Scalar& scalar,
     fill([&](int64_t i) { return SelectRadius(op, i); });
   } else if (IsComplex(scalar.from) || IsComplex(scalar.to)) {
     fill([&](int64_t i) { return ComplexRadius(op, *scalar.row, center, i); });
+  } else if (const RealRadius real(op, scalar);
+             op.rounds && (scalar.row->rounding == Rounding::kSum ||
+                           scalar.row->rounding == Rounding::kProduct)) {
+    scalar.to == ElementType::kF64
+        ? real.FillForArithmetic<double>(center, radii.mutable_data<double>())
+        : real.FillForArithmetic<float>(center, radii.mutable_data<double>());
   } else {
-    const RealRadius real(op, scalar);
     fill([&](int64_t i) { return real.At(i, RealAt(center, i)); });
   }
   return radii;

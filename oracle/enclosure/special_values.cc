@@ -1,7 +1,9 @@
 // What the relaxations around special values do to any result.
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <cstdint>
+#include <ranges>
 
 #include "hlo/literal.h"
 #include "hlo/number_format.h"
@@ -61,21 +63,27 @@ void AllowSpecialValues(Enclosure& array, int64_t i) {
 
 void AllowSpecialValues(Enclosure& array) {
   if (!IsInexact(array.center().type())) return;
-  const double least = LeastOrdinary(array.center().type());
+  ForEachNearlySpecial(array, [&](int64_t i) { AllowSpecialValues(array, i); });
+}
+
+void ForEachNearlySpecial(const Enclosure& array,
+                          absl::FunctionRef<void(int64_t)> visit) {
+  const ElementType type = array.shape().type();
+  const FloatFormat& format = FormatOf(type);
+  // Narrower types have special values elsewhere too.
+  const double least = IsComplex(type) || BitWidth(type) < 16 ? kOpen
+                       : format.exponent_bits >= kFlushedExponentBits
+                           ? format.min_normal / format.epsilon
+                           : format.min_normal;
   for (int64_t i = 0; i < array.size(); ++i) {
     const double size = std::abs(RealAt(array.center(), i));
-    if (!(size - array.radius(i) >= least && size < kOpen))
-      AllowSpecialValues(array, i);
+    if (!(size - array.radius(i) >= least && size < kOpen)) visit(i);
   }
 }
 
-double LeastOrdinary(ElementType type) {
-  // Narrower types have special values elsewhere too.
-  if (!IsFloat(type) || BitWidth(type) < 16) return kOpen;
-  const FloatFormat& format = FormatOf(type);
-  return format.exponent_bits >= kFlushedExponentBits
-             ? format.min_normal / format.epsilon
-             : format.min_normal;
+bool IsFinite(const Literal& array) {
+  return std::ranges::all_of(std::views::iota(int64_t{0}, array.size()),
+                             [&](int64_t i) { return IsFiniteAt(array, i); });
 }
 
 bool BitsAreOpen(const Relaxations& relaxations, const Literal& array,

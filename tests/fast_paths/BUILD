@@ -5,13 +5,13 @@ cc_test(
     size = "small",
     srcs = ["fast_paths_property_test.cc"],
     data = ["//corpus"],
+    env = {"RC_PARAMS": "seed=8 max_success=1500"},
     deps = [
-        "//base:random",
-        "//fuzz/generator",
+        "//fuzz/generator:arbitrary",
         "//hlo/text:load",
-        "//hlo/text:printer",
         "//interpreter/testing:agreement",
         "@googletest//:gtest_main",
+        "@rapidcheck",
     ],
 )
 

@@ -3,23 +3,23 @@
 #include <filesystem>
 #include <memory>
 
-#include "base/random.h"
-#include "fuzz/generator/generator.h"
+#include "fuzz/generator/arbitrary.h"
 #include "gtest/gtest.h"
 #include "hlo/text/load.h"
-#include "hlo/text/printer.h"
 #include "interpreter/testing/agreement.h"
+#include "rapidcheck.h"
 
 namespace hlocheck {
 namespace {
 
+// BUILD gives the seed and the number of modules.
 TEST(FastPathsPropertyTest, AgreeOnGeneratedModules) {
-  const Generator generator;
-  for (uint64_t i = 0; i < 1500; ++i) {
-    const std::unique_ptr<Module> module = generator.FromSeed(MixSeed(8, i));
-    ASSERT_EQ(CheckFastPaths(*module, i), absl::OkStatus())
-        << PrintModule(*module);
-  }
+  const rc::Gen<GeneratedModule> modules = ArbitraryModule();
+  EXPECT_TRUE(rc::check([&] {
+    const GeneratedModule drawn = *modules;
+    const uint8_t seed = *rc::gen::arbitrary<uint8_t>();
+    RC_ASSERT(CheckFastPaths(*drawn.module, seed).ToString() == "OK");
+  }));
 }
 
 TEST(FastPathsPropertyTest, AgreeOnTheExamples) {

@@ -32,16 +32,18 @@ cc_test(
 cc_test(
     name = "enclosure_test",
     srcs = ["enclosure_test.cc"],
+    env = {"RC_PARAMS": "seed=1 max_success=12000"},
     deps = [
         "//base:random",
         "//fuzz/generator",
+        "//fuzz/generator:arbitrary",
         "//hlo:number_format",
         "//hlo/testing:parse",
-        "//hlo/text:printer",
         "//oracle/enclosure:encloser",
         "//oracle/sampling:inputs",
         "//oracle/sampling/compare:wide",
         "@googletest//:gtest_main",
+        "@rapidcheck",
     ],
 )
 

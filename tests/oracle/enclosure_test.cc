@@ -5,19 +5,18 @@
 #include <string>
 
 #include "base/random.h"
+#include "fuzz/generator/arbitrary.h"
 #include "fuzz/generator/generator.h"
 #include "gtest/gtest.h"
 #include "hlo/number_format.h"
 #include "hlo/testing/parse.h"
-#include "hlo/text/printer.h"
 #include "oracle/enclosure/encloser.h"
 #include "oracle/sampling/compare/wide.h"
 #include "oracle/sampling/inputs.h"
+#include "rapidcheck.h"
 
 namespace hlocheck {
 namespace {
-
-constexpr int kModules = 12000;
 
 const Relaxations kRounding = {
     .rounds = [](const Instruction&) { return true; }};
@@ -63,50 +62,79 @@ Observer RoundOtherwise(Random& random) {
   };
 }
 
+// Draws an input, and asserts that the balls hold what other evaluations give.
+std::vector<Enclosure> CheckBalls(const Module& module,
+                                  const Relaxations& relaxations) {
+  const uint8_t seed = *rc::gen::arbitrary<uint8_t>();
+  const Arguments arguments = InputSource({&module}, seed).Draw(seed % 3);
+  const absl::StatusOr<Literal> plain = Evaluate(module, arguments);
+  RC_PRE(plain.ok());
+
+  const std::vector<Enclosure> exact = Enclose(module, arguments, {}).value();
+  RC_ASSERT(AllExact(exact));
+  RC_ASSERT(FirstOutside(exact, *plain) == "");
+
+  // The interpreter's choice is a permitted one.
+  const std::vector<Enclosure> permitted =
+      Enclose(module, arguments, {.unspecified = true}).value();
+  for (size_t k = 0; k < exact.size(); ++k) {
+    for (int64_t i = 0; i < exact[k].size(); ++i)
+      RC_ASSERT(Overlap(permitted[k], exact[k], i));
+  }
+
+  std::vector<Enclosure> balls =
+      Enclose(module, arguments, relaxations).value();
+  const Literal wide = Evaluate(*Widen(module).module,
+                                Widen(Literal::Tuple(arguments)).elements())
+                           .value();
+  RC_ASSERT(FirstOutside(balls, wide) == "");
+  Random random(seed);
+  const Literal other =
+      Interpreter()
+          .Run(*module.entry(), arguments, RoundOtherwise(random))
+          .value();
+  RC_ASSERT(FirstOutside(balls, other) == "");
+  return balls;
+}
+
+// BUILD gives the seed and the number of modules.
 TEST(EnclosureTest, HoldsTheRealResultAndOtherRoundings) {
   const Generator generator;
+  const rc::Gen<GeneratedModule> modules = ArbitraryModule(generator);
   std::set<Opcode> reached;
+  int64_t count = 0;
   int64_t bounded = 0;
-  for (uint64_t seed = 0; seed < kModules; ++seed) {
-    const std::unique_ptr<Module> module = generator.FromSeed(seed);
-    const Arguments arguments =
-        InputSource({module.get()}, seed).Draw(static_cast<int64_t>(seed % 3));
-    const absl::StatusOr<Literal> plain = Evaluate(*module, arguments);
-    if (!plain.ok()) continue;
-    const auto context = [&] {
-      return "seed " + std::to_string(seed) + "\n" + PrintModule(*module);
-    };
-
-    const std::vector<Enclosure> exact =
-        Enclose(*module, arguments, {}).value();
-    ASSERT_TRUE(AllExact(exact)) << context();
-    ASSERT_EQ(FirstOutside(exact, *plain), "") << context();
-
-    const std::vector<Enclosure> balls =
-        Enclose(*module, arguments, kRoundingAndOverflow).value();
-    const Literal wide = Evaluate(*Widen(*module).module,
-                                  Widen(Literal::Tuple(arguments)).elements())
-                             .value();
-    EXPECT_EQ(FirstOutside(balls, wide), "") << context();
-    Random random(seed);
-    const Literal other =
-        Interpreter()
-            .Run(*module->entry(), arguments, RoundOtherwise(random))
-            .value();
-    EXPECT_EQ(FirstOutside(balls, other), "") << context();
-
-    for (const Enclosure& ball : balls)
+  ASSERT_TRUE(rc::check([&] {
+    const GeneratedModule drawn = *modules;
+    for (const Enclosure& ball :
+         CheckBalls(*drawn.module, kRoundingAndOverflow))
       bounded +=
           ball.size() > 0 && ball.radius(0) > 0 && ball.radius(0) < kOpen;
-    for (const Computation* computation : module->computations()) {
+    ++count;
+    for (const Computation* computation : drawn.module->computations()) {
       for (const Instruction* instruction : computation->instructions())
         reached.insert(instruction->opcode());
     }
-  }
+  }));
   // Open balls would pass, and so would ops that were never met.
-  EXPECT_GT(bounded, kModules / 4);
+  EXPECT_GT(bounded, count / 4);
   for (const Opcode opcode : generator.ops())
     EXPECT_TRUE(reached.contains(opcode)) << Name(opcode);
+}
+
+TEST(EnclosureTest, ShrinksAModuleThatLeavesBallsWithoutRounding) {
+  const rc::Gen<GeneratedModule> modules = ArbitraryModule();
+  int64_t smallest = 0;
+  EXPECT_FALSE(rc::check([&] {
+    const GeneratedModule drawn = *modules;
+    try {
+      CheckBalls(*drawn.module, {.special_values = true});
+    } catch (...) {
+      smallest = drawn.module->InstructionCount();
+      throw;
+    }
+  }));
+  EXPECT_LE(smallest, 8);
 }
 
 TEST(EnclosureTest, DoesNotHoldAResultThatIsSlightlyWrong) {
