@@ -30,13 +30,13 @@ Literal MapKernel(const Kernel& kernel, const Shape& shape,
   Literal* spent = nullptr;
   for (size_t i = 0; i < operands.size(); ++i) {
     Literal& operand = operands[i];
-    if (operand.size() != count) operand = ops::Fill(operand, shape.dims());
+    if (operand.shape().rank() != shape.rank())
+      operand = ops::Fill(operand, shape.dims());
     in[i] = operand.raw();
     if (operand.type() == shape.type() && !operand.is_shared())
       spent = &operand;
   }
-  Literal result = spent ? std::exchange(*spent, Literal()).Reshaped(shape)
-                         : Literal::Uninitialized(shape);
+  Literal result = spent ? std::move(*spent) : Literal::Uninitialized(shape);
   kernel(in.data(), result.mutable_raw(), count);
   return result;
 }

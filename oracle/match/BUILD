@@ -19,6 +19,7 @@ cc_library(
     hdrs = ["operation.h"],
     deps = [
         "//hlo:module",
+        "//interpreter/ops:definitions",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],

@@ -5,6 +5,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "interpreter/ops/definitions.h"
 #include "nlohmann/json.hpp"
 
 namespace hlocheck {
@@ -85,10 +86,8 @@ bool Operation::operator==(const Operation& other) const {
 }
 
 bool IsIdentity(const Instruction& instruction) {
-  constexpr Opcode kIdentities[] = {kCopy, kDomain, kOptBarrier};
-  const std::string& target = instruction.attributes().custom_call_target;
-  return (std::ranges::count(kIdentities, instruction.opcode()) > 0 ||
-          target == "Sharding" || target == "xla.sdy.FuncResultSharding") &&
+  return ops::DefinitionOf(instruction).role == ops::Role::kIdentity &&
+         instruction.opcode() != kAsyncUpdate &&
          instruction.operand_count() == 1 &&
          instruction.shape().WithDefaultLayout() ==
              instruction.operand(0)->shape().WithDefaultLayout();

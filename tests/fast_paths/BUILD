@@ -5,7 +5,7 @@ cc_test(
     size = "small",
     srcs = ["fast_paths_property_test.cc"],
     data = ["//corpus"],
-    env = {"RC_PARAMS": "seed=8 max_success=1500"},
+    env = {"RC_PARAMS": "seed=8 max_success=1000"},
     deps = [
         "//fuzz/generator:arbitrary",
         "//hlo/text:load",

@@ -52,9 +52,9 @@ cc_library(
     srcs = ["sharing.cc"],
     hdrs = ["sharing.h"],
     deps = [
-        "//hlo:equality",
         "//hlo:module",
-        "@abseil-cpp//absl/container:flat_hash_map",
+        "//oracle/match:numbering",
+        "//oracle/match:value_graph",
         "@abseil-cpp//absl/container:flat_hash_set",
     ],
 )

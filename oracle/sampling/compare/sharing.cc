@@ -2,54 +2,27 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
-#include "hlo/equality.h"
+#include "oracle/match/numbering.h"
+#include "oracle/match/value_graph.h"
 
 namespace hlocheck {
 namespace {
 
-// Gives equal numbers to equal expressions, across computations.
-class Numbering {
- public:
-  // By id; -1 for what the root does not depend on.
-  std::vector<int64_t> Number(const Computation& computation) {
-    const std::vector<bool> live = computation.FeedsRoot();
-    std::vector<int64_t> numbers(computation.size(), -1);
-    for (const Instruction* instruction : computation.instructions()) {
-      if (!live[instruction->id()]) continue;
-      Dims key = {static_cast<int64_t>(instruction->opcode()),
-                  Tag(*instruction)};
-      for (const Instruction* operand : instruction->operands())
-        key.push_back(numbers[operand->id()]);
-      Dims& candidates = numbers_by_key_[key];
-      const auto same = std::ranges::find_if(candidates, [&](int64_t n) {
-        return SameOperation(*examples_[n], *instruction);
-      });
-      numbers[instruction->id()] = same != candidates.end() ? *same : count();
-      if (same != candidates.end()) continue;
-      candidates.push_back(count());
-      examples_.push_back(instruction);
-    }
-    return numbers;
+// By id in the entry; -1 for what the root does not depend on.
+std::vector<Value> NumberEntry(const Module& module, Numbering& numbering) {
+  const Computation& entry = *module.entry();
+  const std::vector<bool> live = entry.FeedsRoot();
+  std::vector<Value> numbers(entry.size(), -1);
+  for (const Trace::Step& step : numbering.TraceEntry(module).steps) {
+    const int32_t id = step.instruction->id();
+    if (id < entry.size() && entry.instructions()[id] == step.instruction &&
+        live[id])
+      numbers[id] = step.value;
   }
-
-  int64_t count() const { return std::ssize(examples_); }
-
- private:
-  // Keeps the many parameters and constants from sharing one key.
-  static int64_t Tag(const Instruction& instruction) {
-    const std::optional<Literal>& literal = instruction.attributes().literal;
-    return literal && literal->size() > 0
-               ? std::bit_cast<int64_t>(literal->GetDouble(0))
-               : instruction.attributes().index;
-  }
-
-  absl::flat_hash_map<Dims, Dims> numbers_by_key_;
-  std::vector<const Instruction*> examples_;
-};
+  return numbers;
+}
 
 // Whether the least change in a float operand may change its result by much.
 bool IsDecision(const Instruction& instruction) {
@@ -78,8 +51,8 @@ Sharing::Sharing(const Module& before, const Module& after) {
   const std::array<const Computation*, 2> sides = {before.entry(),
                                                    after.entry()};
   Numbering numbering;
-  const std::array<std::vector<int64_t>, 2> numbers = {
-      numbering.Number(*sides[0]), numbering.Number(*sides[1])};
+  const std::array<std::vector<Value>, 2> numbers = {
+      NumberEntry(before, numbering), NumberEntry(after, numbering)};
   const auto for_each_live = [&](auto visit) {
     for (const int side : {0, 1}) {
       for (const Instruction* instruction : sides[side]->instructions()) {
@@ -93,7 +66,7 @@ Sharing::Sharing(const Module& before, const Module& after) {
     std::array<bool, 2> computed = {};
     std::array<int, 2> changed_decisions = {};
   };
-  std::vector<Uses> uses(numbering.count());
+  std::vector<Uses> uses(numbering.graph().size());
   const auto uses_of = [&](int side, const Instruction& value) -> Uses& {
     return uses[numbers[side][value.id()]];
   };
