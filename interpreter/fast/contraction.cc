@@ -175,9 +175,11 @@ std::optional<Literal> Convolution(const Literal& input, const Literal& kernel,
                                    const Attributes& attributes,
                                    const Shape& shape, VectorUnit unit) {
   const std::optional<Literal> padded = Padded(input, attributes, shape, unit);
-  // Zeros stand for what is skipped, unless a weight makes NaN of them.
-  if (!padded || (padded->raw() != input.raw() && !IsFinite(kernel)))
-    return std::nullopt;
+  // Zeros stand for the holes, unless a weight makes NaN of them.
+  const bool has_holes = std::ranges::any_of(
+      attributes.window,
+      [](const WindowDim& window) { return window.base_dilation > 1; });
+  if (!padded || (has_holes && !IsFinite(kernel))) return std::nullopt;
   const int64_t groups =
       attributes.feature_group_count * attributes.batch_group_count;
   const int64_t depth =

@@ -15,7 +15,7 @@ Literal Dot(const Literal& lhs, const Literal& rhs, const DotDims& dims,
             const Shape& shape, VectorUnit unit);
 
 // Nothing if the input, padded and dilated, would be out of all proportion,
-// or would meet a weight that is not finite.
+// or its holes would meet a weight that is not finite.
 std::optional<Literal> Convolution(const Literal& input, const Literal& kernel,
                                    const Attributes& attributes,
                                    const Shape& shape, VectorUnit unit);

@@ -36,12 +36,19 @@ Literal SumProducts(const Literal& lhs, const Literal& rhs, const Shape& shape,
     add(Convert(lhs, type).data<T>(), Convert(rhs, type).data<T>(),
         sums.mutable_data<T>());
   };
-  if (lhs.size() > 0 && rhs.size() > 0) {
+  if (rhs.size() > 0 && sums.size() > 0) {
     type == ElementType::kC128  ? run(Complex())
     : type == ElementType::kF64 ? run(double())
                                 : run(uint64_t());
   }
   return RoundResult(std::move(sums), shape);
+}
+
+bool IsHole(const WindowDim& window, int64_t position, int64_t tap) {
+  const __int128 at = static_cast<__int128>(position) * window.stride +
+                      static_cast<__int128>(tap) * window.window_dilation;
+  return window.base_dilation > 1 &&
+         (at - window.pad_low) % window.base_dilation != 0;
 }
 
 // A dot's operand as a batch of matrices: element (b, i, k) is at
@@ -191,6 +198,7 @@ Literal ScaledDot(const Op& op) {
                op.shape);
 }
 
+// Padding is zeros that take part, so it makes NaN of an infinite weight.
 Literal Convolution(const Op& op) {
   const Attributes& attributes = op.attributes();
   const ConvolutionDims& dims = attributes.convolution;
@@ -224,8 +232,8 @@ Literal Convolution(const Op& op) {
     ForEachIndex(positions, [&](const Index& position) {
       ForEachIndex(taps, [&](Index tap) {
         const int64_t pixel = OffsetUnder(window, image, position, tap);
-        if (pixel == kNoElement) return;
         for (size_t d = 0; d < tap.size(); ++d) {
+          if (IsHole(window[d], position[d], tap[d])) return;
           if (window[d].reversed) tap[d] = taps[d] - 1 - tap[d];
         }
         for (size_t b = 0; b < out_batch.size(); ++b) {
@@ -234,10 +242,13 @@ Literal Convolution(const Op& op) {
           for (size_t g = 0; g < groups; ++g) {
             for (size_t i = 0; i < w_feature.size(); ++i) {
               const auto element =
-                  x[x_pixel[pixel] +
-                    (by_batch
-                         ? x_batch[g * out_batch.size() + b] + x_feature[i]
-                         : x_batch[b] + x_feature[g * w_feature.size() + i])];
+                  pixel == kNoElement
+                      ? decltype(Times(w[0], w[0]))()
+                      : x[x_pixel[pixel] +
+                          (by_batch ? x_batch[g * out_batch.size() + b] +
+                                          x_feature[i]
+                                    : x_batch[b] +
+                                          x_feature[g * w_feature.size() + i])];
               const int64_t weight = w_tap[OffsetOf(tap, taps)] + w_feature[i];
               for (size_t f = g * filters; f < (g + 1) * filters; ++f) {
                 sums[target + out_filter[f]] +=

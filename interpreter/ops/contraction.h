@@ -19,8 +19,8 @@ Literal AsMultiplied(const Literal& operand, DotAlgorithm algorithm);
 Literal DotOf(const Literal& lhs, const Literal& rhs, const DotDims& dims,
               const Shape& shape);
 Literal Dot(const Op& op);
-// Sums over the window, then, fastest, over the input features. Padding and
-// holes are skipped.
+// Sums over the window, then, fastest, over the input features. The holes of
+// a dilation are skipped.
 Literal Convolution(const Op& op);
 // The ragged dimension of the first operand is cut into groups, whose sizes are
 // the third.

@@ -319,9 +319,9 @@ TEST(DefinitionsTest, ReadsWhatBearsOnAProduct) {
       {"dot(f32[1]#({2049}), f32[1]#({1})), lhs_contracting_dims={0}, rhs_contracting_dims={0}, algorithm=dot_f16_f16_f32", "2048"},
       {"dot(f32[1]#({257}), f32[1]#({1})), lhs_contracting_dims={0}, rhs_contracting_dims={0}, algorithm=dot_bf16_bf16_f32_x3", "257"},
       {"f32[1,1] scaled-dot(bf16[1,2]#({{1,2}}), bf16[2,1]#({{3},{4}}), bf16[1,1]#({{2}}), bf16[]#(0)), lhs_contracting_dims={1}, rhs_contracting_dims={0}", "{{22}}"},
-      // The weights that are not finite meet only a hole, and only padding.
+      // A hole is skipped, and padding is not.
       {"convolution(f32[1,1,2]#({{{1,2}}}), f32[1,1,3]#({{{3,nan,4}}})), window={size=3 lhs_dilate=2}, dim_labels=bf0_oi0->bf0", "{{{11}}}"},
-      {"convolution(f32[1,1,1]#({{{2}}}), f32[1,1,2]#({{{inf,4}}})), window={size=2 pad=1_0}, dim_labels=bf0_oi0->bf0", "{{{8}}}"},
+      {"convolution(f32[1,1,1]#({{{2}}}), f32[1,1,2]#({{{inf,4}}})), window={size=2 pad=1_0}, dim_labels=bf0_oi0->bf0", "{{{nan}}}"},
   });
 }
 
