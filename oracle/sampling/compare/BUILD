@@ -62,6 +62,8 @@ cc_library(
 cc_library(
     name = "compare",
     srcs = [
+        "choices.cc",
+        "choices.h",
         "classify.cc",
         "classify.h",
         "comparer.cc",

@@ -197,10 +197,12 @@ Outcome Comparer::AfterFailed(const Arguments& arguments, const Literal& before,
     return outcome;
   }
   const Side side = {&before_, before.Leaves()};
-  return Earned(kMiscompile,
-                {"a loop that ended now comes back to an earlier state, and "
-                 "never ends"},
-                {arguments, options, nullptr, side, side}, {});
+  outcome = Earned(kMiscompile,
+                   {"a loop that ended now comes back to an earlier state, and "
+                    "never ends"},
+                   {arguments, options, nullptr, side, side}, {});
+  outcome.cost = static_cast<double>(options.limits.max_loop_trips);
+  return outcome;
 }
 
 Outcome Comparer::Try(const Arguments& arguments,

@@ -40,7 +40,11 @@ bool Bounds::AreTight(OutputElement element) const {
 absl::StatusOr<std::vector<Enclosure>> EncloseSide(const Sample& sample,
                                                    const Side& side,
                                                    Relaxations relaxations) {
-  if (side.subject == nullptr)
+  const bool relaxes_floats =
+      relaxations.rounds || relaxations.special_values || relaxations.nan_bits;
+  if (side.subject == nullptr ||
+      !(relaxations.unspecified ||
+        (relaxes_floats && side.subject->arithmetic().has_floats)))
     return std::vector<Enclosure>(side.outputs.begin(), side.outputs.end());
   const Subject* other = sample.Other(side).subject;
   const bool is_before = &side == &sample.before;

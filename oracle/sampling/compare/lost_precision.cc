@@ -102,6 +102,10 @@ absl::StatusOr<ElementSet> LostThrough(int bits, const Sample& sample,
   const absl::flat_hash_set<const Instruction*> final_converts =
       FinalConverts(*module.entry());
   const auto is_narrow = [&](const Instruction& instruction) {
+    // A scaled dot may apply its scales in bf16.
+    if (instruction.opcode() == Opcode::kScaledDot &&
+        FormatOf(ElementType::kBF16).mantissa_bits <= bits)
+      return true;
     return Precision(instruction) <= bits &&
            !final_converts.contains(&instruction);
   };

@@ -23,8 +23,9 @@ struct Events {
   int64_t made = 0;
   // Whether arithmetic other than a mask's addition met or gave one.
   bool computes_with_one = false;
-  // The overflows and underflows, up to the first NaN.
-  int64_t out_of_range = 0;
+  // Up to the first NaN.
+  int64_t overflows = 0;
+  int64_t underflows = 0;
 };
 
 // Whether an ordinary operand can take it out of range in one step.
@@ -42,15 +43,16 @@ struct Census {
       nans += std::isnan(size);
       infinities += std::isinf(size);
       zeros += size == 0;
-      extremes +=
-          size != 0 && std::isfinite(size) && (size > kHuge || size < kTiny);
+      huge += std::isfinite(size) && size > kHuge;
+      tiny += size != 0 && size < kTiny;
     }
   }
 
   int64_t nans = 0;
   int64_t infinities = 0;
   int64_t zeros = 0;
-  int64_t extremes = 0;
+  int64_t huge = 0;
+  int64_t tiny = 0;
 };
 
 absl::StatusOr<Events> Watch(const Sample& sample, const Side& side) {
@@ -76,11 +78,12 @@ absl::StatusOr<Events> Watch(const Sample& sample, const Side& side) {
         census.nans > 0 || (own > 0 && opcode != kAdd && opcode != kSubtract);
     if (seen_nan) return;
     seen_nan = census.nans > 0;
-    events.out_of_range += census.extremes;
+    events.overflows += census.huge;
+    events.underflows += census.tiny;
     if (!IsExponential(opcode)) return;
-    const bool has_no_zero = opcode == kExponential || opcode == kLogistic;
-    events.out_of_range += std::max<int64_t>(
-        0, census.infinities + (has_no_zero ? census.zeros : 0) - inherited);
+    events.overflows += std::max<int64_t>(0, census.infinities - inherited);
+    if (opcode == kExponential || opcode == kLogistic)
+      events.underflows += std::max<int64_t>(0, census.zeros - inherited);
   };
   RETURN_IF_ERROR(sample.Spend(kObservedCost));
   RETURN_IF_ERROR(Interpreter(sample.options)
@@ -159,7 +162,11 @@ absl::StatusOr<SpecialValues> TakeSpecialValues(const Sample& sample,
     const bool only_spreads = before.computes_with_one &&
                               after.made <= before.made &&
                               !sample.before.subject->has_loop();
-    special.after_diverges = after.out_of_range > before.out_of_range;
+    // Typically, those that `before` has too come of a huge mask, and are
+    // harmless.
+    const Events usual = sample.is_typical ? before : Events();
+    special.after_diverges = after.overflows > usual.overflows ||
+                             after.underflows > usual.underflows;
     is_made = after.non_finite && !only_spreads && !special.after_diverges;
   }
   (is_made ? special.made_by_after : special.explained).Insert(open_in_after);

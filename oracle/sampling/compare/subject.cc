@@ -54,6 +54,7 @@ Arithmetic Survey(const Module& module) {
       const Instruction& instruction = *computation->instructions()[id];
       const Opcode opcode = instruction.opcode();
       ++arithmetic.op_counts[static_cast<int>(opcode)];
+      arithmetic.has_floats |= InexactTypeOf(instruction.shape()).has_value();
       arithmetic.reads_bits |=
           WorksOnBits(instruction) && IsInexact(instruction.operand(0)->type());
       const bool adds =

@@ -21,6 +21,7 @@ struct Arithmetic {
   std::vector<double> magnitudes = {0};  // Of the float constants, in order.
   // Whether a constant's square is beyond its type's range.
   bool has_extreme_constant = false;
+  bool has_floats = false;
   // Whether an op reads the bits of a float.
   bool reads_bits = false;
   std::array<int32_t, kOpcodeCount> op_counts = {};

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/status_macros.h"
+#include "oracle/sampling/compare/choices.h"
 #include "oracle/sampling/compare/refinement.h"
 
 namespace hlocheck {
@@ -85,13 +86,13 @@ bool MayLeaveUnspecified(const Module& module) {
 
 absl::StatusOr<std::optional<Violation>> FindNewlyUnspecified(
     const Sample& sample) {
+  const Relaxations counted = {.unspecified = true,
+                               .unused_init = false,
+                               .leaves_unspecified = MayBeUnspecified};
   ElementSet open;
   {
     ASSIGN_OR_RETURN(const std::vector<Enclosure> after,
-                     EncloseSide(sample, sample.after,
-                                 {.unspecified = true,
-                                  .unused_init = false,
-                                  .leaves_unspecified = MayBeUnspecified}));
+                     EncloseSide(sample, sample.after, counted));
     for (int64_t output = 0; output < std::ssize(after); ++output) {
       if (after[output].is_exact()) continue;
       for (int64_t i = 0; i < after[output].size(); ++i) {
@@ -118,9 +119,25 @@ absl::StatusOr<std::optional<Violation>> FindNewlyUnspecified(
   // Rounding or a special value may have led `after` into the unspecified case.
   RETURN_IF_ERROR(take_inexact(
       {.rounds = EveryOp, .special_values = true, .unspecified = true}));
-  if (open.empty()) return std::nullopt;
-  return Violation{"a result that was defined is now unspecified",
-                   open.front()};
+
+  // Balls may hold more than can happen, so another choice must show it.
+  for (const uint64_t pattern : {uint64_t{1}, ~uint64_t{0}}) {
+    if (open.empty()) break;
+    RETURN_IF_ERROR(sample.Spend(kObservedCost));
+    const absl::StatusOr<Literal> result = EvaluateWithOtherChoices(
+        sample.after.subject->module(), sample.arguments, counted, pattern,
+        sample.options);
+    if (!result.ok()) continue;
+    const std::vector<Literal> outputs = result->Leaves();
+    const ElementSet moved = open.TakeIf([&](OutputElement element) {
+      return Distance(outputs[element.output], element.offset,
+                      sample.after.outputs[element.output], element.offset) > 0;
+    });
+    if (!moved.empty())
+      return Violation{"a result that was defined is now unspecified",
+                       moved.front()};
+  }
+  return std::nullopt;
 }
 
 }  // namespace hlocheck
