@@ -63,3 +63,15 @@ cc_test(
         "@googletest//:gtest_main",
     ],
 )
+
+cc_test(
+    name = "regions_test",
+    srcs = ["regions_test.cc"],
+    deps = [
+        ":oracle",
+        "//hlo/testing:parse",
+        "//hlo/text:printer",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest_main",
+    ],
+)

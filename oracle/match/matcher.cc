@@ -171,9 +171,10 @@ Matcher::Outcome Matcher::Compare(ValuePair values) {
       });
   if (judge_ != nullptr && is_array && !follows_a_loop &&
       (!after.is_unknown || IsOld(values.second))) {
-    own =
-        judge_->Compare(values, std::ranges::count(causes, Verdict::kMiscompile,
-                                                   &Mismatch::verdict) > 0);
+    own = judge_->Compare(values,
+                          after_faults_.contains(values.second) ||
+                              std::ranges::count(causes, Verdict::kMiscompile,
+                                                 &Mismatch::verdict) > 0);
     if (!own) return std::nullopt;
   }
   return causes.empty() ? own : Follow(values, std::move(causes), own);

@@ -108,6 +108,8 @@ class Matcher {
   absl::flat_hash_map<ValuePair, Outcome> outcomes_;
   // The runs of unique instructions that are taken to be one.
   absl::flat_hash_set<ValuePair> runs_;
+  // What is computed from a value that seems to be wrong.
+  absl::flat_hash_set<Value> after_faults_;
   // The results of loops that were matched, and what they stand for.
   absl::flat_hash_map<Value, Value> loop_results_;
   // For a loop of `after`, the leaves of its result that are used, each with

@@ -2,6 +2,9 @@
 // value of `before` it stands for. A wrong guess costs time, and proves
 // nothing.
 #include <algorithm>
+#include <array>
+#include <memory>
+#include <ranges>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -22,7 +25,7 @@ using Kind = Node::Kind;
 constexpr int kMostUnchangedOps = 4;
 // And through this many instructions that kept their names but not their
 // values.
-constexpr int kMostChangedNames = 12;
+constexpr int kMostChangedNames = 8;
 constexpr size_t kMostGuesses = 4;
 // More would tell the user nothing new.
 constexpr size_t kMostMismatches = 16;
@@ -88,6 +91,8 @@ class Matcher::Scope {
     // On the longest path of values without a counterpart that ends here.
     int new_ops = 0;
     int changed_names = 0;
+    // The first likely fault on such a path.
+    std::shared_ptr<const Mismatch> fault;
     // Whether the result depends on its value.
     bool is_used = false;
     bool is_matched = false;
@@ -193,6 +198,7 @@ class Matcher::Scope {
       state.new_ops = std::max(state.new_ops, source->second.new_ops);
       state.changed_names =
           std::max(state.changed_names, source->second.changed_names);
+      if (state.fault == nullptr) state.fault = source->second.fault;
       // A pass that gives an instruction another type or shape undoes that
       // next.
       if (node.operands.size() == 1 && node.kind == Kind::kInstruction &&
@@ -210,6 +216,7 @@ class Matcher::Scope {
       state.image = result->second;
     state.is_matched = matcher_.IsOld(state.image);
     if (state.is_matched) return;
+    if (state.fault != nullptr) matcher_.after_faults_.insert(state.image);
     if (node.Is(kWhile)) {
       auto& used = matcher_.used_results_[state.image];
       used.merge(used_results_[value]);
@@ -258,6 +265,8 @@ class Matcher::Scope {
       }
       return;
     }
+    if (state.fault == nullptr && IsLikelyFault(*nearest, counterpart, state))
+      state.fault = std::make_shared<const Mismatch>(*nearest);
     const bool is_final = matcher_.judge_ == nullptr
                               ? state.changed_names > 0 && state.is_used &&
                                     !graph_[value].has_elements()
@@ -266,6 +275,16 @@ class Matcher::Scope {
     if (!is_final || graph_[value].has_elements()) return;
     Record(*nearest, value);
     Assume(counterpart, *nearest, state);
+  }
+
+  // Rather than a wrong guess: an unchanged op used it, or it was edited in
+  // place.
+  bool IsLikelyFault(const Mismatch& mismatch, Value guess,
+                     const State& state) const {
+    const Node& node = graph_[state.image];
+    return mismatch.verdict == Verdict::kMiscompile && node.depends_on_input &&
+           (mismatch.distance > 0 || (guess == state.namesake &&
+                                      graph_[guess].operands == node.operands));
   }
 
   // Goes on as if the two were equal, so that one fault is met once.
@@ -350,11 +369,16 @@ class Matcher::Scope {
   }
 
   void Record(Mismatch mismatch, Value value) {
+    if (const auto entry = states_.find(value); entry != states_.end()) {
+      const State& state = entry->second;
+      // It may only undo what could not be judged.
+      if (state.is_in_doubt) return;
+      if (state.fault != nullptr && !state.is_matched &&
+          mismatch.verdict == Verdict::kMiscompile)
+        mismatch = *state.fault;
+    }
     if (std::ranges::count(mismatches_, mismatch.values, &Mismatch::values) > 0)
       return;
-    // It may only undo what could not be judged.
-    const auto state = states_.find(value);
-    if (state != states_.end() && state->second.is_in_doubt) return;
     mismatches_.push_back(std::move(mismatch));
   }
 

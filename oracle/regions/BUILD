@@ -1,6 +1,9 @@
 load("//tools:cc.bzl", "cc_library")
 
-package(default_visibility = ["//oracle:__subpackages__"])
+package(default_visibility = [
+    "//oracle:__subpackages__",
+    "//tests/oracle:__pkg__",
+])
 
 cc_library(
     name = "cut",

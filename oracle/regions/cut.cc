@@ -23,20 +23,28 @@ using ValueSet = absl::flat_hash_set<Value>;
 constexpr size_t kMostOps = 4096;
 // Widening stops here, so that a finding stays short enough to read.
 constexpr size_t kMostOpsToWiden = 120;
-// Nor does it take in an op of more work than this that cannot be projected.
+// Nor does it take in an op of more work than this that reads much for each
+// element.
 constexpr double kMostWorkToWiden = 1e5;
 // A constant of no more ops is part of every region that uses it.
 constexpr int kSmallConstant = 24;
 
-// By width: how far to look for what ties one side's inputs to the rest, for
-// what ties any inputs together, and for what restricts their values.
+// How many ops back to look.
 struct Reach {
+  // From what only `before` reads to what `after` does.
+  int replaced;
+  // From what only one side reads, and from any input, to a common source.
   int own;
   int shared;
+  // For what restricts an input's values.
   int facts;
+  bool at_any_cost;
 };
 constexpr std::array<Reach, Cutter::kWidest + 1> kReach = {
-    {{8, 0, 0}, {64, 2, 2}, {64, 3, 6}, {1024, 4, 32}}};
+    {{8, 3, 0, 0, true},
+     {32, 4, 2, 2, false},
+     {128, 6, 3, 6, false},
+     {1024, 8, 4, 32, false}}};
 
 bool IsAmong(Opcode opcode, std::initializer_list<Opcode> opcodes) {
   return std::ranges::count(opcodes, opcode) > 0;
@@ -160,12 +168,12 @@ class Cutter::Draft {
       }
       return inputs;
     };
-    Tie(own(false), reach.own, false);
+    Tie(own(false), reach.replaced, false, reach.at_any_cost);
     // What the step replaced is part of the region even if it leads nowhere.
     if (!InputsBySide()[1].contains(roots_.first)) Expand(roots_.first);
-    Tie(own(true), reach.own, true);
+    Tie(own(true), reach.own, true, reach.at_any_cost);
     if (reach.shared > 0 && interior_.size() < kMostOpsToWiden)
-      Tie(Inputs(), reach.shared, true);
+      Tie(Inputs(), reach.shared, true, false);
   }
 
   // Takes in constants, broadcasts and, to this depth, whatever else restricts
@@ -196,6 +204,9 @@ class Cutter::Draft {
     for (const Value value : Reached({roots_.first, roots_.second}))
       (interior_.contains(value) ? cut.interior : cut.inputs).push_back(value);
     const std::array<ValueSet, 2> sides = InputsBySide();
+    cut.is_disjoint = !sides[0].empty() && !sides[1].empty() &&
+                      sides[0].size() + sides[1].size() == cut.inputs.size();
+    cut.is_tied = sides[0] == sides[1];
     for (const Value input : cut.inputs) {
       const Node& node = graph_[input];
       const bool is_shared =
@@ -224,14 +235,16 @@ class Cutter::Draft {
     return graph_[Maker(value)].data_operands();
   }
   bool IsUnknown(Value value) const { return graph_[Maker(value)].is_unknown; }
-  // A projection would have to run all of it.
+  // A projection would have to run all of it, or much.
   bool IsCostly(Value value) const {
     const Node& node = graph_[Maker(value)];
     return node.kind == Kind::kInstruction &&
-           (node.Is(kWhile) || (!TermsPerElement(*node.instruction) &&
-                                EstimateWork(*node.instruction) +
-                                        LargestOperand(*node.instruction) >
-                                    kMostWorkToWiden));
+           (node.Is(kWhile) ||
+            ((!TermsPerElement(*node.instruction) ||
+              Family(node.operation->opcode) == OpFamily::kNumerical) &&
+             EstimateWork(*node.instruction) +
+                     LargestOperand(*node.instruction) >
+                 kMostWorkToWiden));
   }
   bool CanExpand(Value value) const {
     return graph_[value].kind != Kind::kInput && !IsUnknown(value);
@@ -267,7 +280,11 @@ class Cutter::Draft {
 
   // Expands the paths, of up to `depth` ops, from `starts` to the region's
   // inputs or, with `may_meet`, to a value that two of them depend on.
-  void Tie(std::vector<Value> starts, int depth, bool may_meet) {
+  void Tie(std::vector<Value> starts, int depth, bool may_meet,
+           bool at_any_cost) {
+    const auto may_expand = [&](Value value) {
+      return CanExpand(value) && (at_any_cost || !IsCostly(value));
+    };
     if (starts.empty()) return;
     std::ranges::sort(starts);
     const std::vector<Value> inputs = Inputs();
@@ -280,7 +297,7 @@ class Cutter::Draft {
     }
     for (size_t k = 0; k < found.size() && k < kMostOps; ++k) {
       const auto [value, left] = found[k];
-      if (left == 0 || !CanExpand(value)) continue;
+      if (left == 0 || !may_expand(value)) continue;
       const Value start = start_of[value];
       for (const Value operand : Sources(value)) {
         if (!graph_[operand].depends_on_input || ends.contains(operand))
@@ -293,7 +310,7 @@ class Cutter::Draft {
     std::ranges::sort(found);
     ValueSet leads;
     for (const auto& [value, left] : found) {
-      if (left > 0 && CanExpand(value) &&
+      if (left > 0 && may_expand(value) &&
           std::ranges::any_of(Sources(value), [&](Value operand) {
             return graph_[operand].depends_on_input &&
                    (ends.contains(operand) || leads.contains(operand));
@@ -319,7 +336,8 @@ class Cutter::Draft {
 absl::StatusOr<Cut> Cutter::Make(ValuePair roots, int width) {
   Draft draft(*this, roots);
   RETURN_IF_ERROR(draft.AddNew());
-  draft.TieInputs(kReach[width]);
+  draft.TieInputs(kReach[0]);
+  if (width > 0) draft.TieInputs(kReach[width]);
   draft.AddFacts(kReach[width].facts);
   return draft.Finish();
 }

@@ -20,6 +20,10 @@ struct Cut {
   // In an order that follows from the structure, operands first.
   std::vector<Value> inputs;
   std::vector<Value> interior;
+  // Whether each side has inputs, and none of the other's.
+  bool is_disjoint = false;
+  // Whether each side has all of the inputs.
+  bool is_tied = false;
   // An input that a pass may know more of than we do, so that a difference
   // proves no fault; or -1.
   Value doubtful_input = -1;

@@ -20,6 +20,11 @@ using enum Verdict;
 
 // The regions of one step together may take this many times the work of one.
 constexpr double kStepWork = 4;
+// One run of a region may take this share of the work of a pair of modules; of
+// a wider one, this much, in search of a fault or of a reason against one.
+constexpr double kShareForOneRun = 1.0 / 16;
+constexpr double kWorkToDoubtAnExcuse = 3e5;
+constexpr double kWorkToDoubtAFault = 1e7;
 // A longer region is not worth remembering from step to step.
 constexpr size_t kMostCachedBytes = 1 << 15;
 // How many of a finding's inputs its reason names.
@@ -132,9 +137,11 @@ std::vector<int64_t> Regions::KindOf(const Cut& cut) const {
   return kind;
 }
 
-RegionVerdict Regions::Judge(const Cut& cut, bool must_agree) {
+RegionVerdict Regions::Judge(const Cut& cut, bool must_agree,
+                             double most_work) {
   std::vector<int64_t> kind = KindOf(cut);
-  kind.push_back(must_agree ? 1 : 0);
+  kind.insert(kind.end(),
+              {must_agree ? 1 : 0, std::bit_cast<int64_t>(most_work)});
   if (const auto known = kinds_.find(kind); known != kinds_.end())
     return known->second;
   if (work_ > kStepWork * options_.work) {
@@ -143,8 +150,9 @@ RegionVerdict Regions::Judge(const Cut& cut, bool must_agree) {
   }
   const Region region = Extract(graph_, cut, Names::kFresh);
   const OracleOptions options = OptionsFor(cut);
-  std::string text = absl::StrCat(must_agree, PrintModule(*region.before),
-                                  PrintModule(*region.after));
+  std::string text =
+      absl::StrCat(must_agree, " ", most_work, PrintModule(*region.before),
+                   PrintModule(*region.after));
   for (const auto& [input, range] : options.ranges) {
     absl::StrAppend(&text, " ", input, " ", std::bit_cast<int64_t>(range.low),
                     " ", std::bit_cast<int64_t>(range.high));
@@ -153,7 +161,7 @@ RegionVerdict Regions::Judge(const Cut& cut, bool must_agree) {
       known != cache_.verdicts.end())
     return kinds_[kind] = known->second;
 
-  const RegionSample sample = SampleRegion(region, options);
+  const RegionSample sample = SampleRegion(region, options, most_work);
   work_ += sample.work;
   const Judgement& judgement = sample.judgement;
   RegionVerdict verdict = {judgement.verdict, judgement.guarantee,
@@ -175,12 +183,13 @@ RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict) {
   for (int width = 1; width <= Cutter::kWidest && verdict.verdict > kRounding;
        ++width) {
     const bool is_excused = verdict.verdict < kInconclusive;
-    // Nothing between the narrowest and this can change an excuse.
-    if (is_excused) width = std::max(width, Cutter::kWidest - 1);
     absl::StatusOr<Cut> cut = cutter_.Make(narrow.roots, width);
     if (!cut.ok()) break;
-    if (cut->interior != last.interior) {
-      RegionVerdict wider = Judge(*cut, verdict.verdict == kMiscompile);
+    // Functions of different inputs do not become equal by more of them.
+    if (cut->interior != last.interior && (is_excused || !cut->is_disjoint)) {
+      RegionVerdict wider =
+          Judge(*cut, verdict.verdict == kMiscompile,
+                is_excused ? kWorkToDoubtAnExcuse : kWorkToDoubtAFault);
       if (wider.verdict == kInconclusive) {
         if (is_excused || wider.cause == "a limit was reached") break;
         continue;
@@ -190,7 +199,8 @@ RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict) {
         verdict = std::move(wider);
       last = *std::move(cut);
     }
-    if (is_excused) break;
+    // A mask is seldom further away.
+    if (is_excused && width == Cutter::kWidest - 1) break;
   }
   if (verdict.verdict == kMiscompile && last.doubtful_input >= 0)
     return Doubtful(graph_[last.doubtful_input]);
@@ -200,7 +210,9 @@ RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict) {
 std::optional<Mismatch> Regions::Compare(ValuePair values, bool is_widening) {
   const absl::StatusOr<Cut> cut = cutter_.Make(values, 0);
   RegionVerdict verdict =
-      cut.ok() ? Widen(*cut, Judge(*cut, is_widening)) : Uncut(cut.status());
+      cut.ok() ? Widen(*cut, Judge(*cut, is_widening,
+                                   kShareForOneRun * options_.work))
+               : Uncut(cut.status());
   if (verdict.verdict >= kInconclusive) {
     return Mismatch{.values = values,
                     .verdict = verdict.verdict,
@@ -246,6 +258,11 @@ Judgement Regions::Show(ValuePair values, ValuePair place,
   for (int width = 0; width <= Cutter::kWidest; ++width) {
     const absl::StatusOr<Cut> cut = cutter_.Make(values, width);
     if (!cut.ok()) break;
+    // Its sides might differ only for inputs that cannot occur together.
+    if (width == 0 && !cut->is_tied) {
+      const absl::StatusOr<Cut> wider = cutter_.Make(values, 1);
+      if (wider.ok() && wider->inputs.size() < cut->inputs.size()) continue;
+    }
     const auto side = [&](Value root, const Module& original) {
       std::unique_ptr<Module> module =
           Extract(graph_, {root}, cut->inputs, Names::kKept);
@@ -254,7 +271,7 @@ Judgement Regions::Show(ValuePair values, ValuePair place,
     };
     Judgement shown =
         ShowRegion({side(values.first, before_), side(values.second, after_)},
-                   OptionsFor(*cut));
+                   OptionsFor(*cut), kShareForOneRun * options_.work);
     if (shown.verdict != judgement.verdict || !shown.difference) continue;
 
     const Node& before = graph_[place.first];

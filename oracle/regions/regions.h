@@ -46,7 +46,7 @@ class Regions : public RegionJudge {
 
  private:
   // With `must_agree`, a harmless verdict also needs AgreeOverTheReals.
-  RegionVerdict Judge(const Cut& cut, bool must_agree);
+  RegionVerdict Judge(const Cut& cut, bool must_agree, double most_work);
   RegionVerdict Widen(const Cut& narrow, RegionVerdict verdict);
   std::vector<int64_t> KindOf(const Cut& cut) const;
   OracleOptions OptionsFor(const Cut& cut) const;

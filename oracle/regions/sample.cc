@@ -19,9 +19,9 @@ namespace {
 
 // In steps of work, for one run of both sides.
 // A region of more is projected, onto as many elements as fit in this.
-constexpr double kSmallWork = 4e4;
-// The fewest elements may take this much, as for a sum of millions.
-constexpr double kMostProjectedWork = 4e7;
+constexpr double kSmallWork = 1e4;
+// A projection gathers each term, where the whole op would run in a tight loop.
+constexpr double kWorkOfAGatheredTerm = 12;
 // A region with seams that takes no more also runs at its real size.
 constexpr double kFullSizeWork = 1e8;
 // A finding of no more keeps its real size.
@@ -31,14 +31,19 @@ constexpr int64_t kMostElements = 256;
 constexpr int64_t kFewestElements = 4;
 
 // Inputs are drawn until they have taken kInputWork: from one round of the
-// profiles to six. A region that takes more than that for one gets fewer, down
-// to an ordinary input and three others, and no search.
-constexpr double kInputWork = 1e6;
+// profiles to six. A costly region gets fewer, down to an ordinary input and
+// three others.
+constexpr double kInputWork = 3e5;
 constexpr int kFewInputs = 18;
 constexpr int kMostInputs = 108;
-constexpr double kCostlyInputWork = 2e7;
+constexpr double kCostlyInputWork = 2e6;
 constexpr int kFewestInputs = 4;
 constexpr int kInputsAtFullSize = 1;
+// A region of more is searched only if it compares, or if its bits differed.
+constexpr double kAlwaysSearchedWork = 3e3;
+// A search may take the work of this many runs, and at least this much.
+constexpr double kRunsOfASearch = 400;
+constexpr double kLeastSearchWork = 1e9;
 
 double WorkOf(const Region& region) {
   double work = EstimateWork(*region.before) + EstimateWork(*region.after);
@@ -48,19 +53,34 @@ double WorkOf(const Region& region) {
   return work;
 }
 
+bool Compares(const Module& module) {
+  return std::ranges::count(module.entry()->instructions(), Opcode::kCompare,
+                            &Instruction::opcode) > 0;
+}
+
 RegionSample Run(const Region& region, const OracleOptions& given) {
-  OracleOptions options = given;
   const double work = WorkOf(region);
-  const bool is_costly = work > kInputWork;
-  options.search &= !is_costly;
-  if (!options.inputs) {
-    options.inputs = static_cast<int>(
-        is_costly
-            ? std::clamp<double>(kCostlyInputWork / work, kFewestInputs,
-                                 kFewInputs)
-            : std::clamp<double>(kInputWork / work, kFewInputs, kMostInputs));
-  }
+  OracleOptions options = given;
+  options.work =
+      std::min(given.work, std::max(kLeastSearchWork, kRunsOfASearch * work));
+  options.inputs = given.inputs.value_or(static_cast<int>(std::max(
+      std::clamp<double>(kCostlyInputWork / work, kFewestInputs, kFewInputs),
+      std::min<double>(kInputWork / work, kMostInputs))));
+  const bool may_search = given.search && work <= kReadableWork;
+  options.search =
+      may_search && (work <= kAlwaysSearchedWork || Compares(*region.before) ||
+                     Compares(*region.after));
   Judgement judgement = JudgeBySampling(*region.before, *region.after, options);
+  if (may_search && !options.search &&
+      judgement.verdict > Verdict::kIdentical &&
+      judgement.verdict < Verdict::kInconclusive) {
+    options.search = true;
+    options.inputs = 1;
+    Judgement searched =
+        JudgeBySampling(*region.before, *region.after, options);
+    if (searched.verdict == Verdict::kMiscompile)
+      judgement = std::move(searched);
+  }
   judgement.region = region;
   const double spent = work * static_cast<double>(judgement.inputs);
   return {std::move(judgement), spent};
@@ -105,7 +125,7 @@ struct Projection {
 };
 
 std::optional<Projection> ProjectSome(const Region& region, double work,
-                                      uint64_t seed) {
+                                      double most_work, uint64_t seed) {
   if (work <= kSmallWork || !TermsPerElement(*region.before->entry()->root()) ||
       !TermsPerElement(*region.after->entry()->root()))
     return std::nullopt;
@@ -115,7 +135,7 @@ std::optional<Projection> ProjectSome(const Region& region, double work,
                      chosen.begin() + std::min(count, std::ssize(chosen)));
     std::ranges::sort(elements);
     const double most = count == kFewestElements
-                            ? std::min(kMostProjectedWork, work / 2)
+                            ? std::min(most_work, work) / kWorkOfAGatheredTerm
                             : kSmallWork;
     if (std::optional<Region> projected = Project(region, elements, most))
       return Projection{*std::move(projected), std::move(elements)};
@@ -131,12 +151,12 @@ int64_t OffsetOf(DimSpan index, const Shape& shape) {
 }
 
 RegionSample Sample(const Region& region, const OracleOptions& options,
-                    decltype(Run) run) {
+                    double most_work, decltype(Run) run) {
   const double work = WorkOf(region);
   const std::optional<Projection> projection =
-      ProjectSome(region, work, options.seed);
+      ProjectSome(region, work, most_work, options.seed);
   if (!projection) {
-    if (work <= options.work / 8) return run(region, options);
+    if (work <= most_work) return run(region, options);
     return {{.verdict = Verdict::kInconclusive,
              .reason = "what the step changed is too costly to evaluate",
              .cause = "a limit was reached"}};
@@ -144,7 +164,7 @@ RegionSample Sample(const Region& region, const OracleOptions& options,
   RegionSample sample = run(projection->region, options);
   sample.judgement.exhaustive = false;
   if (sample.judgement.verdict >= Verdict::kInconclusive ||
-      work > kFullSizeWork || !HasSeams(region))
+      work > std::min(most_work, kFullSizeWork) || !HasSeams(region))
     return sample;
   OracleOptions once = options;
   once.inputs = kInputsAtFullSize;
@@ -159,13 +179,15 @@ RegionSample Sample(const Region& region, const OracleOptions& options,
 
 }  // namespace
 
-RegionSample SampleRegion(const Region& region, const OracleOptions& options) {
-  return Sample(region, options, RunUnlessFarApart);
+RegionSample SampleRegion(const Region& region, const OracleOptions& options,
+                          double most_work) {
+  return Sample(region, options, most_work, RunUnlessFarApart);
 }
 
-Judgement ShowRegion(const Region& region, const OracleOptions& options) {
+Judgement ShowRegion(const Region& region, const OracleOptions& options,
+                     double most_work) {
   const double work = WorkOf(region);
-  Judgement shown = Sample(region, options, Run).judgement;
+  Judgement shown = Sample(region, options, most_work, Run).judgement;
   if (!shown.difference) return shown;
   const bool is_projected = shown.region->before != region.before;
   if (work <= kReadableWork) {
@@ -173,12 +195,12 @@ Judgement ShowRegion(const Region& region, const OracleOptions& options) {
     if (real.verdict == shown.verdict) return real;
   }
   const Shape& shape = region.before->entry()->root()->shape();
-  const int64_t element = is_projected
-                              ? ProjectSome(region, work, options.seed)
-                                    ->elements[shown.difference->index[0]]
-                              : OffsetOf(shown.difference->index, shape);
+  const int64_t element =
+      is_projected ? ProjectSome(region, work, most_work, options.seed)
+                         ->elements[shown.difference->index[0]]
+                   : OffsetOf(shown.difference->index, shape);
   const std::optional<Region> one =
-      Project(region, {element}, kMostProjectedWork);
+      Project(region, {element}, work / kWorkOfAGatheredTerm);
   if (!one || WorkOf(*one) > work / 2) return shown;
   Judgement small = Run(*one, options).judgement;
   if (small.verdict != shown.verdict) return shown;

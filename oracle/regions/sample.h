@@ -13,14 +13,17 @@ struct RegionSample {
   double work = 0;
 };
 
-// `options.ranges` are those of the region's inputs. A costly region whose
-// sides are far apart is called a miscompile at once, with no difference: most
-// are wrong guesses, and ShowRegion judges the rest in full.
-RegionSample SampleRegion(const Region& region, const OracleOptions& options);
+// `options.ranges` are those of the region's inputs, and `most_work` bounds one
+// run. A costly region whose sides are far apart is called a miscompile at
+// once, with no difference: most are wrong guesses, and ShowRegion judges the
+// rest in full.
+RegionSample SampleRegion(const Region& region, const OracleOptions& options,
+                          double most_work);
 
 // The same, for a reader: at its real size if the witness stays small, and else
 // as the one element that shows the verdict.
-Judgement ShowRegion(const Region& region, const OracleOptions& options);
+Judgement ShowRegion(const Region& region, const OracleOptions& options,
+                     double most_work);
 
 // Whether, with every float in f64, ordinary inputs give results that differ by
 // no more than the sides' own constants were rounded.

@@ -84,3 +84,21 @@ cc_test(
         "@googletest//:gtest_main",
     ],
 )
+
+cc_test(
+    name = "matcher_test",
+    srcs = ["matcher_test.cc"],
+    deps = [
+        "//base:random",
+        "//fuzz/generator",
+        "//hlo/text:printer",
+        "//hlo/verifier",
+        "//interpreter",
+        "//oracle/match:matcher",
+        "//oracle/regions:extract",
+        "//oracle/regions:projection",
+        "//oracle/sampling:inputs",
+        "//passes:registry",
+        "@googletest//:gtest_main",
+    ],
+)
