@@ -148,6 +148,7 @@ cc_library(
         "//hlo:module",
         "//hlo/text:attribute_table",
         "//hlo/text:printer",
+        "//oracle/match:correspondence",
         "@abseil-cpp//absl/strings",
     ],
 )

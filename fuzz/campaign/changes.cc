@@ -12,23 +12,19 @@
 #include "absl/strings/str_split.h"
 #include "hlo/text/attribute_table.h"
 #include "hlo/text/printer.h"
+#include "oracle/match/correspondence.h"
 
 namespace hlocheck {
 namespace {
 
 using Changes = std::set<std::string>;
-// By the names of the computation and of the instruction.
-using Index =
-    std::map<std::pair<std::string_view, std::string_view>, const Instruction*>;
 
-Index IndexByName(const Module& module) {
-  Index index;
-  for (const Computation* computation : module.computations()) {
-    for (const Instruction* instruction : computation->instructions()) {
-      index[{computation->name(), instruction->name()}] = instruction;
-    }
-  }
-  return index;
+std::vector<const Instruction*> InstructionsOf(const Module& module) {
+  std::vector<const Instruction*> all;
+  for (const Computation* computation : module.computations())
+    all.insert(all.end(), computation->instructions().begin(),
+               computation->instructions().end());
+  return all;
 }
 
 // Each `key=value` as it is printed, a window's own keys among them.
@@ -122,18 +118,20 @@ int64_t CountOutsideLoops(const Module& module) {
 
 std::set<std::string> KindsOfChange(const Module& before, const Module& after) {
   Changes changes;
-  Index unmatched = IndexByName(after);
-  // What was only renamed cancels out.
+  const Correspondence correspondence(before, after);
+  // What was renamed and changed its operands cancels out.
   std::map<Opcode, int64_t> gained;
-  for (const auto& [name, instruction] : IndexByName(before)) {
-    if (const auto namesake = unmatched.extract(name)) {
-      CompareNamesakes(*instruction, *namesake.mapped(), changes);
-    } else {
+  for (const Instruction* instruction : InstructionsOf(before)) {
+    const Instruction* counterpart = correspondence.CounterpartOf(*instruction);
+    if (counterpart == nullptr) {
       --gained[instruction->opcode()];
+    } else if (counterpart->name() == instruction->name()) {
+      CompareNamesakes(*instruction, *counterpart, changes);
     }
   }
-  for (const auto& [name, instruction] : unmatched) {
-    ++gained[instruction->opcode()];
+  for (const Instruction* instruction : InstructionsOf(after)) {
+    if (correspondence.CounterpartOf(*instruction) == nullptr)
+      ++gained[instruction->opcode()];
   }
   for (const auto& [opcode, count] : gained) {
     if (count == 0 || IsPlumbing(opcode)) continue;
@@ -146,7 +144,7 @@ std::set<std::string> KindsOfChange(const Module& before, const Module& after) {
 
 std::set<std::string> KindsOfOp(const Module& module) {
   std::set<std::string> kinds;
-  for (const auto& [name, instruction] : IndexByName(module)) {
+  for (const Instruction* instruction : InstructionsOf(module)) {
     if (!IsPlumbing(instruction->opcode()))
       kinds.insert(absl::StrCat("with ", Name(instruction->opcode())));
   }
@@ -155,7 +153,7 @@ std::set<std::string> KindsOfOp(const Module& module) {
 
 std::set<std::string> RareKindsOfType(const Module& module) {
   std::set<std::string> kinds;
-  for (const auto& [name, instruction] : IndexByName(module)) {
+  for (const Instruction* instruction : InstructionsOf(module)) {
     const ElementType type = instruction->type();
     if (IsComplex(type)) kinds.insert("with complex numbers");
     if (IsInteger(type) && BitWidth(type) < 8)
@@ -172,7 +170,7 @@ std::set<std::string> RareKindsOfType(const Module& module) {
 
 std::set<std::string> KindsOfLoop(const Module& before, const Module& after) {
   std::set<std::string> kinds;
-  for (const auto& [name, instruction] : IndexByName(before)) {
+  for (const Instruction* instruction : InstructionsOf(before)) {
     if (instruction->opcode() != Opcode::kWhile) continue;
     const Instruction& test = *instruction->callee(0)->root();
     if (test.opcode() != Opcode::kCompare) continue;

@@ -19,6 +19,7 @@ cc_library(
         "//interpreter:work",
         "//oracle:judgement",
         "//oracle/enclosure",
+        "//oracle/match:correspondence",
         "//oracle/sampling:inputs",
         "//oracle/sampling/compare",
         "@abseil-cpp//absl/container:flat_hash_map",

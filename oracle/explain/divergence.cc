@@ -1,8 +1,7 @@
-// Passes keep the names of what they leave alone. So the earliest name whose
-// value changed is at the fault or just after it, and from there the operands
-// lead back to it. With no such name, they lead back from the results.
+// The earliest instruction whose value differs from its counterpart's is at the
+// fault or just after it, and from there the operands lead back to it. With no
+// such instruction, they lead back from the results.
 #include <algorithm>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -20,9 +19,9 @@ namespace {
 constexpr double kNegligibleUlps = 64;
 
 // The first value of each instruction, in the order of evaluation.
-struct Trace {
-  Trace(const Module& module, const Arguments& arguments,
-        const InterpreterOptions& options) {
+struct Run {
+  Run(const Module& module, const Arguments& arguments,
+      const InterpreterOptions& options) {
     const Observer observer = [&](const Instruction& instruction,
                                   const Literal& value) {
       if (values.try_emplace(&instruction, value).second)
@@ -58,13 +57,15 @@ class Finder {
  public:
   Finder(const Module& before, const Module& after, const Arguments& witness,
          const InterpreterOptions& options)
-      : before_(before, witness, options), after_(after, witness, options) {}
+      : correspondence_(before, after),
+        before_(before, witness, options),
+        after_(after, witness, options) {}
 
   Counterparts Find(Counterparts roots) {
     for (const bool any_bit : {false, true}) {
       any_bit_ = any_bit;
-      const Counterparts named = FirstByName();
-      if (named.before != nullptr) return Descend(named);
+      const Counterparts first = FirstThatDiffers();
+      if (first.before != nullptr) return Descend(first);
       if (Differ(roots)) return Descend(roots);
     }
     return roots;
@@ -81,15 +82,10 @@ class Finder {
                     : DiffersMuch(a->second, b->second);
   }
 
-  Counterparts FirstByName() const {
-    // Null for a name that several computations use.
-    absl::flat_hash_map<std::string_view, const Instruction*> named;
-    for (const Instruction* instruction : before_.order) {
-      if (!named.try_emplace(instruction->name(), instruction).second)
-        named[instruction->name()] = nullptr;
-    }
+  Counterparts FirstThatDiffers() const {
     for (const Instruction* instruction : after_.order) {
-      const Counterparts pair = {named[instruction->name()], instruction};
+      const Counterparts pair = {correspondence_.CounterpartOf(*instruction),
+                                 instruction};
       // A parameter's value comes from elsewhere, and may have been reordered.
       if (instruction->opcode() != Opcode::kParameter && Differ(pair) &&
           pair.before->opcode() == instruction->opcode())
@@ -126,15 +122,38 @@ class Finder {
     return pair;
   }
 
+  static bool IsGiven(const Instruction& instruction) {
+    return instruction.opcode() == Opcode::kParameter ||
+           instruction.opcode() == Opcode::kConstant ||
+           (instruction.opcode() == Opcode::kBroadcast &&
+            instruction.operand(0)->opcode() == Opcode::kConstant);
+  }
+
+  // The first users that differ, of values that no op computes.
+  Counterparts AtAnOp(Counterparts pair) const {
+    for (const Instruction* user : before_.order) {
+      if (!IsGiven(*pair.before)) break;
+      const Counterparts users = {user, correspondence_.CounterpartOf(*user)};
+      if (std::ranges::count(user->operands(), pair.before) == 0) continue;
+      if (users.after == nullptr) {
+        pair.before = user;
+      } else if (Differ(users)) {
+        pair = users;
+      }
+    }
+    return pair;
+  }
+
   Counterparts Descend(Counterparts pair) const {
     for (Counterparts cause = Cause(pair); cause.before != pair.before;
          cause = Cause(pair))
       pair = cause;
-    return pair;
+    return AtAnOp(pair);
   }
 
-  Trace before_;
-  Trace after_;
+  Correspondence correspondence_;
+  Run before_;
+  Run after_;
   bool any_bit_ = false;
 };
 

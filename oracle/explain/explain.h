@@ -4,6 +4,7 @@
 
 #include "hlo/module.h"
 #include "oracle/judgement.h"
+#include "oracle/match/correspondence.h"
 
 namespace hlocheck {
 
@@ -14,13 +15,8 @@ Judgement OnPlainestWitness(const Module& before, const Module& after,
                             const Judgement& judgement,
                             const OracleOptions& options);
 
-// Instructions that stand for each other but have different values.
-struct Counterparts {
-  const Instruction* before = nullptr;
-  const Instruction* after = nullptr;
-};
-
-// The earliest such pair that can be found, on the difference's witness.
+// The earliest counterparts whose values differ on the difference's witness.
+// A parameter or a constant is no place, so its first user stands for it.
 Counterparts FirstDivergence(const Module& before, const Module& after,
                              const Difference& difference,
                              const InterpreterOptions& options);

@@ -71,6 +71,8 @@ cc_library(
     ],
     deps = [
         ":numbering",
+        "//hlo:module",
+        "//hlo/verifier",
         "@abseil-cpp//absl/container:flat_hash_map",
     ],
 )

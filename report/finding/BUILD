@@ -50,6 +50,8 @@ cc_library(
     deps = [
         ":align",
         "//base:wording",
+        "//hlo/text:parser",
+        "//oracle/match:correspondence",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -10,6 +10,8 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/wording.h"
+#include "hlo/text/parser.h"
+#include "oracle/match/correspondence.h"
 #include "report/finding/align.h"
 
 namespace hlocheck::report {
@@ -65,6 +67,28 @@ std::vector<std::string_view> KeysOf(const std::vector<std::string>& lines) {
             : absl::StripPrefix(text.substr(0, text.find(" = ")), "%"));
   }
   return keys;
+}
+
+// Gives each instruction of `after` the key of its counterpart.
+void ShareKeys(std::string_view before_text, std::string_view after_text,
+               const std::vector<std::string_view>& old_keys,
+               std::vector<std::string_view>& new_keys) {
+  const auto before = ParseModule(before_text);
+  const auto after = ParseModule(after_text);
+  if (!before.ok() || !after.ok()) return;
+  const Correspondence correspondence(**before, **after);
+  for (const Computation* computation : (*after)->computations()) {
+    for (const Instruction* instruction : computation->instructions()) {
+      const Instruction* counterpart =
+          correspondence.CounterpartOf(*instruction);
+      if (counterpart == nullptr) continue;
+      const int64_t from = counterpart->position().line - 1;
+      const int64_t to = instruction->position().line - 1;
+      if (from >= 0 && from < std::ssize(old_keys) && to >= 0 &&
+          to < std::ssize(new_keys) && new_keys[to] != "ROOT")
+        new_keys[to] = old_keys[from];
+    }
+  }
 }
 
 bool SplitsWord(std::string_view line, size_t at) {
@@ -137,8 +161,10 @@ std::vector<int64_t> ChooseRows(int64_t count, std::vector<int64_t> changes,
 Diff MakeDiff(DiffSide before, DiffSide after) {
   const std::vector<std::string> old_lines = LinesOf(before.text);
   const std::vector<std::string> new_lines = LinesOf(after.text);
-  const std::vector<Pairing> pairs =
-      Align(KeysOf(old_lines), KeysOf(new_lines));
+  const std::vector<std::string_view> old_keys = KeysOf(old_lines);
+  std::vector<std::string_view> new_keys = KeysOf(new_lines);
+  ShareKeys(before.text, after.text, old_keys, new_keys);
+  const std::vector<Pairing> pairs = Align(old_keys, new_keys);
   const auto differs = [&](Pairing pair) {
     return pair.before < 0 || pair.after < 0 ||
            old_lines[pair.before] != new_lines[pair.after];

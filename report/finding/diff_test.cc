@@ -64,6 +64,17 @@ TEST(DiffTest, PairsInstructionsByNameAndPicksOutWholeWords) {
             "+b = add(a, x.12)\n+ROOT d = g(b)\n");
 }
 
+TEST(DiffTest, PairsRenamedInstructionsByValue) {
+  const Diff diff =
+      MakeDiff({"ENTRY e {\nx = f32[] parameter(0)\na = f32[] abs(x)\nb = "
+                "f32[] sine(x)\nROOT r = f32[] add(a, b)\n}\n"},
+               {"ENTRY e {\nx = f32[] parameter(0)\nc = f32[] sine(x)\nROOT r "
+                "= f32[] add(x, c)\n}\n"});
+  ASSERT_EQ(diff.rows.size(), 6);
+  EXPECT_EQ(diff.rows[3].before.change, "b");
+  EXPECT_EQ(diff.rows[3].after.change, "c");
+}
+
 TEST(DiffTest, LeavesOutMetadataAndNothingElse) {
   const Diff diff = MakeDiff(
       {R"(a = f(), k=", metadata={1}", metadata={op_name="}\"{"}, z=1)"},
