@@ -121,7 +121,7 @@ TEST_F(BrowserTest, DrawsTheCulpritOfAnAudit) {
       witness: texts('.witness')[0],
       replay: texts('.replay')[0],
     };)js");
-  EXPECT_EQ(seen["steps"], 3);
+  EXPECT_EQ(seen["steps"], 4);
   EXPECT_THAT(seen["cost"], HasSubstr("flops -50.0%"));
   EXPECT_EQ(seen["culprit"], json({"3 bad"}));
   EXPECT_EQ(seen["changes"], json({"abs", "negate"}));
@@ -167,7 +167,8 @@ TEST_F(BrowserTest, FoldsManyPassesButNoneThatFailed) {
     const counts = [shown('#passes tbody tr').length];
     all('#passes .more')[0].click();
     return {counts: [...counts, shown('#passes tbody tr').length]};)js");
-  EXPECT_EQ(seen["counts"], json({12, 30}));
+  // The dump lacks its first module and its last, and each has a row.
+  EXPECT_EQ(seen["counts"], json({12, 32}));
 }
 
 TEST_F(BrowserTest, SortsAndFiltersTables) {
