@@ -118,7 +118,7 @@ TEST(EncloserTest, AnAlgorithmWidensAProductByWhatItCutsOff) {
 
 TEST(EncloserTest, AScaledDotHasABound) {
   ExpectBall(kRounding, "r = f32[1,1] scaled-dot(bf16[1,2]#({{1,2}}), bf16[2,1]#({{3},{4}}), bf16[1,1]#({{-2}}), bf16[]#(0)),"
-                        " lhs_contracting_dims={1}, rhs_contracting_dims={0}", {-22.000002}, {-22.1});
+                        " lhs_contracting_dims={1}, rhs_contracting_dims={0}", {-22.1}, {-23});
 }
 
 TEST(EncloserTest, ResultAccuracyWidensByWhatItAsks) {

@@ -91,6 +91,9 @@ absl::StatusOr<Enclosure> Bilinear(const EnclosedOp& op) {
             : FormatOf(Info(algorithm).accumulator).epsilon;
     slack = (terms * sum_epsilon + 2 * format.epsilon) *
             (IsComplex(center.type()) ? 2 : 1);
+    // XLA applies both scales in bf16.
+    if (op.opcode() == kScaledDot)
+      slack += 2 * FormatOf(ElementType::kBF16).epsilon;
     underflow = op.rounds ? terms * format.min_positive : 0;
   }
   const auto magnitude = [](double x, double) { return x; };

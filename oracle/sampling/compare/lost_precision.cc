@@ -26,6 +26,12 @@ std::set<int> RoundedPrecisions(const Module& module) {
   for (const Computation* computation : module.computations()) {
     for (const Instruction* instruction : computation->instructions()) {
       if (MayRound(*instruction)) precisions.insert(Precision(*instruction));
+      // A product may round its operands.
+      if (const int bits = Info(instruction->attributes().dot_algorithm)
+                               .operand_mantissa_bits)
+        precisions.insert(bits);
+      if (instruction->opcode() == Opcode::kScaledDot)
+        precisions.insert(FormatOf(ElementType::kBF16).mantissa_bits);
     }
   }
   return precisions;
