@@ -171,7 +171,7 @@ Instruction* PadIntoConvolution(const Instruction& convolution, Builder& b) {
 constexpr Rule kPadIntoConvolution = {
     .name = "pad-into-convolution",
     .formula = "convolution(pad(x, 0), k) => convolution(x, k, padded)",
-    .guarantee = kSpecialValues,
+    .guarantee = kIdentical,
     .roots = kConvolution,
     .apply = PadIntoConvolution,
     .example = R"(ENTRY e {

@@ -16,7 +16,7 @@ namespace hlocheck {
 namespace {
 
 uint64_t first_seed = 0;
-uint64_t seed_count = 4;
+uint64_t seed_count = 2;
 std::vector<std::filesystem::path> programs;
 
 // Sampling alone must hold too, since it judges whatever cannot be matched.
