@@ -12,7 +12,7 @@
 namespace hlocheck {
 namespace {
 
-// In the units of EstimateWork. A try that shows the fault may be 64 evaluations.
+// In the units of EstimateWork. One try may be 64 evaluations.
 constexpr double kBudget = 1e7;
 constexpr double kMostTries = 600;
 constexpr double kMostWork = 2e8;
