@@ -91,6 +91,12 @@ std::optional<ValueRange> InType(ValueRange range, ElementType type) {
     return Literal::Scalar(RealType(type), x).GetDouble(0);
   };
   if (IsInexact(type)) {
+    const auto overflows = [&](double x) {
+      return std::isfinite(x) && !std::isfinite(nearest(x));
+    };
+    if (overflows(range.low) && overflows(range.high) &&
+        (range.low > 0 || range.high < 0))
+      return std::nullopt;
     for (double* end : {&range.low, &range.high}) {
       if (std::isfinite(nearest(*end))) *end = nearest(*end);
     }

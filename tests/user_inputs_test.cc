@@ -124,7 +124,8 @@ TEST_F(UserInputsTest, ARangeBoundsTheInputs) {
   EXPECT_THAT(equiv("--range y=0:1").err, HasSubstr("no parameter y"));
   EXPECT_THAT(equiv("--range x=0:1 --range 0=2:3").err,
               HasSubstr("two ranges"));
-  for (const char* text : {"x", "x=1", "x=2:1", "=0:1", "x=nan:1", "0:1"})
+  for (const char* text :
+       {"x", "x=1e60:1e70", "x=1", "x=2:1", "=0:1", "x=nan:1", "0:1"})
     EXPECT_EQ(equiv(absl::StrCat("--range ", text)).status, 2) << text;
 }
 
