@@ -108,6 +108,17 @@ struct KnownRow {
   static const ops::ScalarOp& Of(K) { return kRow; }
 };
 
+// A comparison of floats vectorises only if its order is known when compiling.
+template <typename T, bool kTotalOrder>
+struct InOrder {
+  uint8_t operator()(K s, T x, T y, T z) const {
+    const ops::Scalar known = {.outcomes = s.outcomes,
+                               .total_order = kTotalOrder};
+    [[clang::always_inline]] return ops::Exactly<KnownRow<Opcode::kCompare>,
+                                                 uint8_t, T>()(known, x, y, z);
+  }
+};
+
 template <typename T, Opcode kOpcode>
 Kernel::Loop RowLoop(K s, VectorUnit unit) {
   using Row = KnownRow<kOpcode>;
@@ -115,6 +126,9 @@ Kernel::Loop RowLoop(K s, VectorUnit unit) {
       kOpcode == Opcode::kCompare || kOpcode == Opcode::kIsFinite, uint8_t, T>;
   if constexpr (std::is_integral_v<T>) {
     return LoopOf(ops::OnIntegers<Row, Out, T>(), unit);
+  } else if constexpr (kOpcode == Opcode::kCompare) {
+    return s.total_order ? LoopOf(InOrder<T, true>(), unit)
+                         : LoopOf(InOrder<T, false>(), unit);
   } else if constexpr (static_cast<bool>(Row::kRow.exact)) {
     return LoopOf(ops::Exactly<Row, Out, T>(), unit);
   } else if constexpr (std::is_same_v<T, double>) {
