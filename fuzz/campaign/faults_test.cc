@@ -58,6 +58,16 @@ TEST(SignatureTest, ReadsBackFromAFileAsWindowsSavesIt) {
               testing::StartsWith("known:2: "));
 }
 
+TEST(SignatureTest, AnOlderLineResemblesItsFault) {
+  const auto resembles = [](std::string_view line) {
+    return Signature::Parse(line)->Resembles(
+        *Signature::Parse("import miscompile: added slice, gather to reshape"));
+  };
+  EXPECT_TRUE(resembles("import miscompile: added slice, removed gather"));
+  EXPECT_TRUE(resembles("import miscompile: added reshape"));
+  EXPECT_FALSE(resembles("import miscompile: removed reshape"));
+}
+
 TEST(SignatureTest, NamesWhatACommandChanged) {
   const struct {
     Replacements replacements;

@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 
 // What hlocheck dies on, or cannot judge, is no fair sample of the rest: a
 // fault may lie just there. A sound campaign on generated modules abandons
-// none, and leaves about 1% of its changes unjudged.
+// none, and leaves under 1% of its changes unjudged.
 constexpr int64_t kMostAbandonedPercent = 1;
 constexpr int64_t kMostUnjudgedPercent = 5;
 

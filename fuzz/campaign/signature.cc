@@ -70,6 +70,18 @@ std::string Plain(std::string_view feature) {
       " ");
 }
 
+// "attribute direction GE to LT" implies "attribute direction", and "gather to
+// reshape" implies both "removed gather" and "added reshape".
+bool Implies(std::string_view feature, std::string_view vague) {
+  if (feature == vague) return true;
+  if (absl::ConsumePrefix(&vague, "removed "))
+    return feature.starts_with(absl::StrCat(vague, " to "));
+  if (absl::ConsumePrefix(&vague, "added "))
+    return feature.ends_with(absl::StrCat(" to ", vague));
+  return vague.starts_with("attribute ") &&
+         feature.starts_with(absl::StrCat(vague, " "));
+}
+
 bool IsOfSameStep(const Signature& a, const Signature& b) {
   return (a.pass == b.pass || (a.pass == kCommand && b.is_command)) &&
          a.rule == b.rule && a.verdict == b.verdict;
@@ -101,11 +113,10 @@ bool Signature::Covers(const Signature& other) const {
 bool Signature::Resembles(const Signature& other) const {
   return IsOfSameStep(*this, other) &&
          std::ranges::all_of(features, [&](const std::string& vague) {
-           return std::ranges::any_of(
-               other.features, [&](const std::string& feature) {
-                 return feature == vague || (vague.starts_with("attribute ") &&
-                                             feature.starts_with(vague + " "));
-               });
+           return std::ranges::any_of(other.features,
+                                      [&](const std::string& feature) {
+                                        return Implies(feature, vague);
+                                      });
          });
 }
 
