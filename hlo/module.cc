@@ -143,6 +143,14 @@ Computation* Module::AddComputation(std::string name) {
 Computation* Module::AddCopy(const Computation& original) {
   Computation* copy = AddComputation(FreshName(original.name()));
   CopyInstructions(original, *copy);
+  // As in Computation::AddCopy.
+  for (Instruction* instruction : copy->instructions()) {
+    const std::string& name = instruction->name();
+    if (instruction->opcode() == Opcode::kConstant &&
+        !instruction->attributes().literal)
+      instruction->set_name(
+          FreshName(name.substr(0, name.find(".clone")) + ".clone"));
+  }
   return copy;
 }
 

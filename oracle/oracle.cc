@@ -84,7 +84,7 @@ class ChangedStep {
   bool IsShort() const {
     return before_.InstructionCount() <= kMostInstructionsShown;
   }
-  // The interpreter runs no effect, and reads no unknown attribute.
+  // The interpreter runs no effect, and only one device.
   bool IsWholeHarmless() const {
     return is_sampled_ && !has_unknowns_ && whole_->verdict < kInconclusive;
   }

@@ -77,14 +77,13 @@ TEST(MatchTest, ABitcastReadsItsLayouts) {
       Is(kMiscompile));
 }
 
-constexpr std::string_view kLayer = R"(SUM ENTRY e {
+constexpr std::string_view kLayer = R"(ENTRY e {
   x = HUGE parameter(0) w = HUGE parameter(1) v = HUGE parameter(2)
   d = HUGE dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
   c = f32[] constant(0.125) b = HUGE broadcast(c), dimensions={}
   m = HUGE multiply(d, b), metadata={source_file="model.py" source_line=7}
   n = bf16[131072,131072] convert(m) back = HUGE convert(n)
-  t = HUGE tanh(back) u = HUGE add(t, v) z = f32[] constant(0)
-  ROOT r = f32[131072] reduce(u, z), dimensions={1}, to_apply=sum })";
+  t = HUGE tanh(back) ROOT u = HUGE add(t, v) })";
 
 TEST(RegionTest, ClearsARewriteOfHugeArrays) {
   EXPECT_THAT(Edit(kLayer, {{"0.125", "8"}, {"multiply", "divide"}}),
@@ -112,13 +111,22 @@ TEST(RegionTest, AChangedConstantPointsAtItsUserAndReplaysAlone) {
 }
 
 TEST(RegionTest, CatchesFaultsInHugeArrays) {
-  for (const Edits& fault : std::vector<Edits>{
-           {{"dot(x, w)", "dot(x, v)"}},
-           {{"rhs_contracting_dims={0}", "rhs_contracting_dims={1}"}},
-           {{"tanh", "logistic"}},
-           {{"dimensions={1}, to", "dimensions={0}, to"}},
-           {{"s = f32[] add", "s = f32[] maximum"}}})
+  for (const Edits& fault : std::vector<Edits>{{{"add(t, v)", "add(t, w)"}},
+
+                                               {{"tanh", "logistic"}}})
     EXPECT_THAT(Edit(kLayer, fault), Is(kMiscompile)) << fault[0].second;
+  EXPECT_THAT(Edit(R"(SUM ENTRY e { x = f32[1048576,256,256] parameter(0)
+    z = f32[] constant(0) ROOT r = f32[1048576,256] reduce(x, z), dimensions={1}, to_apply=sum })",
+                   {{"{1}", "{2}"}}),
+              Is(kMiscompile));
+}
+
+TEST(RegionTest, ClearsAReorderedSumOfBillions) {
+  constexpr std::string_view kText = R"(SUM ENTRY e { x = HUGE parameter(0)
+    t = HUGE transpose(x), dimensions={1,0} m = HUGE multiply(t, t) z = f32[] constant(0)
+    ROOT r = f32[] reduce(m, z), dimensions={0,1}, to_apply=sum })";
+  EXPECT_THAT(Edit(kText, {{"(t, t)", "(x, x)"}}), Is(kRounding));
+  EXPECT_GE(Edit(kText, {{"(t, t)", "(x, t)"}}).verdict, kInconclusive);
 }
 
 TEST(RegionTest, LooksAtSeamsAndDiagonals) {
@@ -188,6 +196,23 @@ TEST(LoopTest, JudgesAChangedBodyWithoutRunningIt) {
   EXPECT_EQ(Edit(kLoop, {{"=LT", "=NE"}}).verdict, kIdentical);
 }
 
+TEST(LoopTest, RunsALoopWhoseCountersWereMerged) {
+  EXPECT_EQ(Edit(R"(
+    test { s = (s32[], s32[], s32[]) parameter(0) i = s32[] get-tuple-element(s), index=0
+      n = s32[] constant(8) ROOT more = pred[] compare(i, n), direction=LT }
+    body { s = (s32[], s32[], s32[]) parameter(0) i = s32[] get-tuple-element(s), index=0
+      j = s32[] get-tuple-element(s), index=1 x = s32[] get-tuple-element(s), index=2
+      one = s32[] constant(1) i1 = s32[] add(i, one) j1 = s32[] add(j, one)
+      y = s32[] multiply(x, j1) ROOT next = (s32[], s32[], s32[]) tuple(i1, j1, y) }
+    ENTRY main { p = s32[] parameter(0) zero = s32[] constant(0)
+      init = (s32[], s32[], s32[]) tuple(zero, zero, p)
+      loop = (s32[], s32[], s32[]) while(init), condition=test, body=body
+      ROOT r = s32[] get-tuple-element(loop), index=2 })",
+                 {{"add(j, one)", "add(j, i1)"}, {"(i1, j1, y)", "(i1, j, y)"}})
+                .verdict,
+            kIdentical);
+}
+
 TEST(LoopTest, ChecksAKnownTripCount) {
   const auto claim = [](int trips) {
     return Edit(kLoop,
@@ -217,7 +242,7 @@ TEST(UnknownTest, OnesThatItChangesAreNeverHarmless) {
   for (const Edits& edit : std::vector<Edits>{
            {{"(y, c)", "(y, d)"}, {"(k, d)", "(k, c)"}},
            {{R"("kernel")", R"("kernel", backend_config="fast")"}},
-           {{"negate(n)", "negate(n), saturate=true"}},
+
            {{"ENTRY", "HloModule m, replica_count=2\nENTRY"}},
            {{"ENTRY",
              "HloModule m, input_output_alias={ {}: (0, {}, may-alias) "

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
 #include "oracle/match/matcher.h"
 
@@ -14,6 +15,8 @@ namespace {
 
 constexpr int64_t kInvariant = Numbering::kInvariant;
 constexpr int64_t kUnpaired = -1;
+// Tells most leaves apart by how they are computed.
+constexpr int kOutlineDepth = 4;
 
 // The name of the instruction that gives a leaf of the next state, if plain.
 std::string_view NameOfNext(const Node& loop, int64_t leaf) {
@@ -22,6 +25,20 @@ std::string_view NameOfNext(const Node& loop, int64_t leaf) {
                  root.operand_count() == std::ssize(loop.data_operands())
              ? std::string_view(root.operand(leaf)->name())
              : std::string_view();
+}
+
+// The ops that give a value, to this depth. A constant counts as an input, as
+// it may have been one; and a loop's own state may have been rearranged.
+size_t Outline(const ValueGraph& graph, Value value, int depth) {
+  const Node& node = graph[value];
+  if (depth == 0 || !node.depends_on_input || node.kind == Node::Kind::kInput)
+    return absl::HashOf(node.shape());
+  size_t outline =
+      absl::HashOf(node.shape(), node.operation->opcode, node.kind);
+  if (node.kind == Node::Kind::kElement) return outline;
+  for (const Value operand : node.operands)
+    outline = absl::HashOf(outline, Outline(graph, operand, depth - 1));
+  return outline;
 }
 
 }  // namespace
@@ -41,9 +58,6 @@ class Matcher::LoopPair {
         is_paired_(old_sources_.size()) {}
 
   Outcome Match() {
-    if (UnknownAttribute(*before_.instruction) ||
-        UnknownAttribute(*after_.instruction))
-      return matcher_.Changed(loops_);
     if (Outcome branch =
             matcher_.Settle({before_.operands.back(), after_.operands.back()}))
       return branch;
@@ -65,6 +79,7 @@ class Matcher::LoopPair {
       return worst;
     }
     if (Outcome hint = CheckKnownTripCount()) return hint;
+    matcher_.matched_loops_[loops_.first] = loops_.second;
     const Values from = numbering_.LoopResults(loops_.first);
     for (const int64_t leaf : needed_) {
       const Value result = graph_.Add(
@@ -91,25 +106,30 @@ class Matcher::LoopPair {
   void KeepPlaces() {
     for (int64_t k = 0; HasSameSize() && k < std::ssize(old_sources_); ++k) {
       if (old_sources_[k] != new_sources_[k] &&
-          before_.operands[k] == after_.operands[k])
+          before_.operands[k] == after_.operands[k]) {
         old_sources_[k] = new_sources_[k] = k;
+        // It may now mean something else, as when counters are merged.
+        is_ambiguous_ = true;
+      }
     }
   }
 
   // The leaves of the state that bear on a used result, an effect or the end.
-  void FindNeeded(const absl::flat_hash_map<int64_t, int64_t>* used) {
+  template <typename IsUsed>
+  std::vector<int64_t> FindNeeded(const Node& loop,
+                                  const std::vector<int64_t>& sources,
+                                  IsUsed is_used) {
+    std::vector<int64_t> needed;
     const Function& condition =
-        numbering_.FunctionOf(*after_.instruction->callee(0));
-    const Function& body =
-        numbering_.FunctionOf(*after_.instruction->callee(1));
+        numbering_.FunctionOf(*loop.instruction->callee(0));
+    const Function& body = numbering_.FunctionOf(*loop.instruction->callee(1));
     absl::flat_hash_map<Value, int64_t> leaf_of;
     std::vector<Value> pending = {condition.number};
     pending.insert(pending.end(), body.must_happen.begin(),
                    body.must_happen.end());
-    for (int64_t k = 0; k < std::ssize(new_sources_); ++k) {
+    for (int64_t k = 0; k < std::ssize(sources); ++k) {
       leaf_of[body.parameters[k]] = k;
-      if (used == nullptr || used->contains(k))
-        pending.push_back(body.parameters[k]);
+      if (is_used(k)) pending.push_back(body.parameters[k]);
     }
     absl::flat_hash_set<Value> seen;
     while (!pending.empty()) {
@@ -120,15 +140,16 @@ class Matcher::LoopPair {
       pending.insert(pending.end(), operands.begin(), operands.end());
       const auto leaf = leaf_of.find(value);
       if (leaf == leaf_of.end()) continue;
-      const int64_t source = new_sources_[leaf->second];
+      const int64_t source = sources[leaf->second];
       if (source == leaf->second) {
-        needed_.push_back(source);
+        needed.push_back(source);
         pending.push_back(body.results[source]);
       } else if (source != kInvariant) {
         pending.push_back(body.parameters[source]);
       }
     }
-    std::ranges::sort(needed_);
+    std::ranges::sort(needed);
+    return needed;
   }
 
   // Pairs each leaf that has no pair yet with `guess(leaf)`, where that fits.
@@ -154,13 +175,34 @@ class Matcher::LoopPair {
     const auto entry = matcher_.used_results_.find(loops_.second);
     const auto* used =
         entry == matcher_.used_results_.end() ? nullptr : &entry->second;
-    FindNeeded(used);
+    needed_ = FindNeeded(after_, new_sources_, [&](int64_t leaf) {
+      return used == nullptr || used->contains(leaf);
+    });
+    absl::flat_hash_set<int64_t> old_used;
+    for (const int64_t leaf : needed_) {
+      if (used != nullptr && used->contains(leaf))
+        old_used.insert(used->at(leaf));
+    }
+    const std::vector<int64_t> old_needed =
+        FindNeeded(before_, old_sources_,
+                   [&](int64_t leaf) { return old_used.contains(leaf); });
     absl::flat_hash_map<std::string_view, int64_t> by_name;
-    absl::flat_hash_map<Value, std::vector<int64_t>> by_init;
+    // By the first value and an outline of the next, or 0. The last comes
+    // first.
+    absl::flat_hash_map<std::pair<Value, size_t>, std::vector<int64_t>> by_init;
+    const auto outline = [&](const Node& loop, int64_t leaf) {
+      const Function& body =
+          numbering_.FunctionOf(*loop.instruction->callee(1));
+      const Value next = body.results[leaf];
+      return absl::HashOf(Outline(graph_, next, kOutlineDepth),
+                          graph_[next].depends_on_input);
+    };
     for (int64_t k = std::ssize(old_sources_) - 1; k >= 0; --k) {
       if (old_sources_[k] != k) continue;
       if (!NameOfNext(before_, k).empty()) by_name[NameOfNext(before_, k)] = k;
-      by_init[before_.operands[k]].push_back(k);
+      by_init[{before_.operands[k], 0}].push_back(k);
+      if (std::ranges::binary_search(old_needed, k))
+        by_init[{before_.operands[k], outline(before_, k)}].push_back(k);
     }
     const auto as_used = [&](int64_t leaf) {
       return used != nullptr && used->contains(leaf) ? used->at(leaf)
@@ -173,8 +215,8 @@ class Matcher::LoopPair {
     const auto as_placed = [&](int64_t leaf) {
       return HasSameSize() && !is_paired_[leaf] ? leaf : kUnpaired;
     };
-    const auto in_order = [&](int64_t leaf) {
-      std::vector<int64_t>& rest = by_init[after_.operands[leaf]];
+    const auto in_order = [&](int64_t leaf, size_t next) {
+      std::vector<int64_t>& rest = by_init[{after_.operands[leaf], next}];
       while (!rest.empty() && is_paired_[rest.back()]) rest.pop_back();
       is_ambiguous_ |= rest.size() > 1;
       return rest.empty() ? kUnpaired : rest.back();
@@ -185,7 +227,9 @@ class Matcher::LoopPair {
     Pair(true, as_named);
     Pair(true, as_used);
     Pair(true, as_placed);
-    Pair(true, in_order);
+    Pair(true,
+         [&](int64_t leaf) { return in_order(leaf, outline(after_, leaf)); });
+    Pair(true, [&](int64_t leaf) { return in_order(leaf, 0); });
     Pair(false, as_named);
     Pair(false, as_used);
     Pair(false, as_placed);
@@ -291,6 +335,30 @@ class Matcher::LoopPair {
 
 Matcher::Outcome Matcher::MatchLoops(ValuePair loops) {
   return LoopPair(*this, loops).Match();
+}
+
+// A step can show that a leaf of a loop's state never changes, or repeats
+// another. Then `after` does not take it from the loop, and it has not been
+// matched yet.
+bool Matcher::MatchBypassedResult(ValuePair values) {
+  const Node& before = graph()[values.first];
+  if (before.kind != Node::Kind::kElement) return false;
+  const auto matched = matched_loops_.find(before.operands[0]);
+  if (matched == matched_loops_.end()) return false;
+  const ValuePair loops = *matched;
+  const int64_t leaf = before.index();
+  const Values results = numbering_.LoopResults(loops.second);
+  if (leaf >= std::ssize(results)) return false;
+  const auto image = [&](Value value) {
+    const auto result = loop_results_.find(value);
+    return result == loop_results_.end() ? value : result->second;
+  };
+  if (image(results[leaf]) != values.second) return false;
+  used_results_[loops.second][leaf] = leaf;
+  return !MatchLoops(loops) &&
+         image(numbering_.graph().Add(Node::Kind::kElement, before.shape(),
+                                      leaf, {loops.second},
+                                      before.instruction)) == values.first;
 }
 
 }  // namespace hlocheck

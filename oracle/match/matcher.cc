@@ -144,6 +144,7 @@ Matcher::Outcome Matcher::Compare(ValuePair values) {
   const bool may_descend = depth_ < kMostDepth;
   if (before.Is(kWhile) && after.Is(kWhile))
     return may_descend ? MatchLoops(values) : Changed(values);
+  if (may_descend && MatchBypassedResult(values)) return std::nullopt;
   const bool is_array = !before.has_elements() && !after.has_elements() &&
                         before.shape().is_array();
 

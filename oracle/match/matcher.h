@@ -97,6 +97,7 @@ class Matcher {
 
   // loops.cc
   Outcome MatchLoops(ValuePair loops);
+  bool MatchBypassedResult(ValuePair values);
 
   const Module& before_module_;
   const Module& after_module_;
@@ -110,6 +111,8 @@ class Matcher {
   absl::flat_hash_set<ValuePair> runs_;
   // What is computed from a value that seems to be wrong.
   absl::flat_hash_set<Value> after_faults_;
+  // For a loop of `before`, the one that it was last matched with.
+  absl::flat_hash_map<Value, Value> matched_loops_;
   // The results of loops that were matched, and what they stand for.
   absl::flat_hash_map<Value, Value> loop_results_;
   // For a loop of `after`, the leaves of its result that are used, each with

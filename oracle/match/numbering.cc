@@ -134,7 +134,7 @@ Value Numbering::Number(const Instruction& instruction, const Values& operands,
       leaves.push_back(graph_.AddInput(shape, &instruction, true));
     return graph_.Nest(instruction.shape(), leaves);
   }
-  if (UnknownAttribute(instruction)) return Apply(instruction, operands, frame);
+
   if (opcode == kParameter || IsIdentity(instruction)) return operands[0];
   switch (opcode) {
     case kTuple:
@@ -204,7 +204,8 @@ Value Numbering::Choose(const Instruction& conditional, Value selector,
   return graph_.Tuple(std::move(elements));
 }
 
-// XLA's names are unique in a module. Others need only be so in a computation.
+// A copy has its original's name, and then `.clone`. XLA's names are unique in
+// a module; others need only be so in a computation.
 std::string Numbering::ElidedName(const Instruction& constant) {
   auto& counts = elided_names_[&current_->module()];
   if (counts.empty()) {
@@ -215,7 +216,7 @@ std::string Numbering::ElidedName(const Instruction& constant) {
     }
   }
   return counts[constant.name()] == 1
-             ? constant.name()
+             ? constant.name().substr(0, constant.name().find(".clone"))
              : absl::StrCat(current_->name(), " ", constant.name());
 }
 
@@ -229,8 +230,7 @@ Value Numbering::Apply(const Instruction& instruction, const Values& operands,
                .operation = graph_.Intern(std::move(operation)),
                .instruction = &instruction,
                .is_unique = must_run || instruction.opcode() == kRng,
-               .is_unknown = UnknownAttribute(instruction) ||
-                             !CanEvaluate(instruction) ||
+               .is_unknown = !CanEvaluate(instruction) ||
                              DependsOnTheDevice(instruction, module)};
   for (const Value operand : operands) {
     const Values leaves = graph_.Leaves(operand);

@@ -4,7 +4,6 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "interpreter/ops/definitions.h"
 #include "nlohmann/json.hpp"
 
@@ -105,17 +104,6 @@ bool IsElidedConstant(const Instruction& instruction) {
   return instruction.opcode() == kConstant && !instruction.attributes().literal;
 }
 
-std::optional<std::string_view> UnknownAttribute(
-    const Instruction& instruction) {
-  for (const auto& [key, value] : instruction.attributes().carried) {
-    if (std::ranges::count(kHints, key) > 0) continue;
-    const std::vector<std::string_view> own = absl::StrSplit(
-        Info(instruction.opcode()).attributes, absl::ByAnyChar(" ?"));
-    if (std::ranges::count(own, key) == 0) return key;
-  }
-  return std::nullopt;
-}
-
 std::optional<int64_t> KnownTripCount(const Instruction& loop) {
   const nlohmann::json config = nlohmann::json::parse(
       FindCarried(loop.attributes().carried, "backend_config").value_or(""),
@@ -136,8 +124,6 @@ std::string DescribeOperation(const Instruction& instruction) {
   std::string text(Name(instruction.opcode()));
   if (instruction.opcode() == kCustomCall)
     absl::StrAppend(&text, " ", instruction.attributes().custom_call_target);
-  if (const auto key = UnknownAttribute(instruction))
-    absl::StrAppend(&text, " with the unknown attribute ", *key);
   return text;
 }
 

@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -46,10 +45,6 @@ bool IsIdentity(const Instruction& instruction);
 bool MustRun(const Instruction& instruction);
 
 bool IsElidedConstant(const Instruction& instruction);
-
-// The key of an attribute that we do not know, and so may bear on the value.
-std::optional<std::string_view> UnknownAttribute(
-    const Instruction& instruction);
 
 // A loop's claim, which code generation trusts, of how many trips it makes.
 std::optional<int64_t> KnownTripCount(const Instruction& loop);

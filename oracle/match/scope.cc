@@ -93,6 +93,8 @@ class Matcher::Scope {
     int changed_names = 0;
     // The first likely fault on such a path.
     std::shared_ptr<const Mismatch> fault;
+    // The first pair on such a path that could not be judged.
+    std::shared_ptr<const Mismatch> unjudged;
     // Whether the result depends on its value.
     bool is_used = false;
     bool is_matched = false;
@@ -199,6 +201,7 @@ class Matcher::Scope {
       state.changed_names =
           std::max(state.changed_names, source->second.changed_names);
       if (state.fault == nullptr) state.fault = source->second.fault;
+      if (state.unjudged == nullptr) state.unjudged = source->second.unjudged;
       // A pass that gives an instruction another type or shape undoes that
       // next.
       if (node.operands.size() == 1 && node.kind == Kind::kInstruction &&
@@ -267,6 +270,8 @@ class Matcher::Scope {
     }
     if (state.fault == nullptr && IsLikelyFault(*nearest, counterpart, state))
       state.fault = std::make_shared<const Mismatch>(*nearest);
+    if (state.unjudged == nullptr && nearest->verdict == Verdict::kInconclusive)
+      state.unjudged = std::make_shared<const Mismatch>(*nearest);
     const bool is_final = matcher_.judge_ == nullptr
                               ? state.changed_names > 0 && state.is_used &&
                                     !graph_[value].has_elements()
@@ -376,6 +381,9 @@ class Matcher::Scope {
       if (state.fault != nullptr && !state.is_matched &&
           mismatch.verdict == Verdict::kMiscompile)
         mismatch = *state.fault;
+      if (state.unjudged != nullptr && !state.is_matched &&
+          mismatch.verdict == Verdict::kInconclusive)
+        mismatch = *state.unjudged;
     }
     if (std::ranges::count(mismatches_, mismatch.values, &Mismatch::values) > 0)
       return;

@@ -73,6 +73,13 @@ cc_library(
 )
 
 cc_library(
+    name = "shrink",
+    srcs = ["shrink.cc"],
+    hdrs = ["shrink.h"],
+    deps = ["//oracle:judgement"],
+)
+
+cc_library(
     name = "sample",
     srcs = [
         "reals.cc",
@@ -81,6 +88,7 @@ cc_library(
     hdrs = ["sample.h"],
     deps = [
         ":projection",
+        ":shrink",
         "//hlo:dims",
         "//hlo:number_format",
         "//interpreter",

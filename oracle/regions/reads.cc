@@ -119,6 +119,7 @@ void ReadReduce(const Instruction& reduce, absl::Span<const int64_t> elements,
                 list);
 }
 
+// Padding reads the init, which a fold may use any number of times.
 void ReadWindow(const Instruction& op, const Dims& index,
                 std::vector<Read>& list) {
   const Dims& sizes = OperandDims(op, 0);

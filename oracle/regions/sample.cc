@@ -11,6 +11,7 @@
 #include "interpreter/interpreter.h"
 #include "interpreter/work.h"
 #include "oracle/regions/projection.h"
+#include "oracle/regions/shrink.h"
 #include "oracle/sampling/inputs.h"
 #include "oracle/sampling/sampling.h"
 
@@ -61,8 +62,7 @@ bool Compares(const Module& module) {
 RegionSample Run(const Region& region, const OracleOptions& given) {
   const double work = WorkOf(region);
   OracleOptions options = given;
-  options.work =
-      std::min(given.work, std::max(kLeastSearchWork, kRunsOfASearch * work));
+
   options.inputs = given.inputs.value_or(static_cast<int>(std::max(
       std::clamp<double>(kCostlyInputWork / work, kFewestInputs, kFewInputs),
       std::min<double>(kInputWork / work, kMostInputs))));
@@ -112,8 +112,11 @@ bool AreFarApart(const Region& region, const OracleOptions& options) {
 RegionSample RunUnlessFarApart(const Region& region,
                                const OracleOptions& options) {
   const double work = WorkOf(region);
+  OracleOptions bounded = options;
+  bounded.work =
+      std::min(options.work, std::max(kLeastSearchWork, kRunsOfASearch * work));
   if (work <= kInputWork || !AreFarApart(region, options))
-    return Run(region, options);
+    return Run(region, bounded);
   return {
       {.verdict = Verdict::kMiscompile, .reason = "the results are far apart"},
       work};
@@ -156,6 +159,13 @@ RegionSample Sample(const Region& region, const OracleOptions& options,
   const std::optional<Projection> projection =
       ProjectSome(region, work, most_work, options.seed);
   if (!projection) {
+    // As for the sum of a billion elements, which no projection makes smaller.
+    if (const std::optional<Region> small =
+            work > kReadableWork ? Shrink(region) : std::nullopt) {
+      RegionSample sample = run(*small, options);
+      sample.judgement.exhaustive = false;
+      if (sample.judgement.verdict < Verdict::kInconclusive) return sample;
+    }
     if (work <= most_work) return run(region, options);
     return {{.verdict = Verdict::kInconclusive,
              .reason = "what the step changed is too costly to evaluate",
@@ -190,6 +200,8 @@ Judgement ShowRegion(const Region& region, const OracleOptions& options,
   Judgement shown = Sample(region, options, most_work, Run).judgement;
   if (!shown.difference) return shown;
   const bool is_projected = shown.region->before != region.before;
+  if (is_projected && !ProjectSome(region, work, most_work, options.seed))
+    return shown;
   if (work <= kReadableWork) {
     Judgement real = is_projected ? Run(region, options).judgement : shown;
     if (real.verdict == shown.verdict) return real;

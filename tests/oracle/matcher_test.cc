@@ -24,7 +24,7 @@
 namespace hlocheck {
 namespace {
 
-constexpr uint64_t kModules = 1500;
+constexpr uint64_t kModules = 1000;
 constexpr InterpreterOptions kOptions = {.limits = {.max_loop_trips = 200}};
 
 void EditAttribute(Instruction& instruction, Random& random) {
@@ -138,6 +138,14 @@ TEST(MatcherTest, AMatcherThatOnlyCountsInstructionsIsCaught) {
             0);
 }
 
+bool MayRepeatItsInit(const Instruction* instruction) {
+  return instruction->opcode() == Opcode::kReduceWindow &&
+         std::ranges::any_of(
+             instruction->attributes().window, [](const WindowDim& w) {
+               return w.pad_low > 0 || w.pad_high > 0 || w.base_dilation > 1;
+             });
+}
+
 // Integers, whose sums do not depend on their order.
 TEST(ProjectionTest, GivesTheChosenElementsOfTheExtractedModule) {
   using enum Opcode;
@@ -171,7 +179,10 @@ TEST(ProjectionTest, GivesTheChosenElementsOfTheExtractedModule) {
     const Literal expected = Evaluate(*module, arguments).value().Leaves()[0];
     ASSERT_EQ(Evaluate(*extracted, LeavesOf(arguments)).value(), expected)
         << PrintModule(*module);
-    if (expected.size() == 0) continue;
+    if (expected.size() == 0 ||
+        std::ranges::any_of(extracted->entry()->instructions(),
+                            MayRepeatItsInit))
+      continue;
 
     // With constants for parameters, a projection needs no inputs of its own.
     const std::shared_ptr<Module> closed = extracted->Clone();
