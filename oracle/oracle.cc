@@ -132,7 +132,12 @@ class ChangedStep {
       std::set<const Instruction*> places;
       for (const Mismatch& mismatch : mismatches)
         places.insert(matcher_.graph()[mismatch.values.second].instruction);
-      if (!is_fault || places.size() > 1 || whole_->exhaustive) return *whole_;
+      // Results that do differ have been explained, unless by a loop's chaos.
+      const bool is_unseen =
+          whole_->verdict == kIdentical ||
+          (worst.is_in_loop && regions.Accepted().inputs == 0);
+      if (!is_fault || places.size() > 1 || whole_->exhaustive || !is_unseen)
+        return *whole_;
       return NotShownWhole(regions.Show(worst));
     }
     if (!is_fault && is_sampled_ && !has_unknowns_) return *whole_;
@@ -152,7 +157,7 @@ class ChangedStep {
     judgement.difference.reset();
     judgement.cause = "a difference that no input showed";
     judgement.reason = absl::StrCat(
-        "no input made the results differ, but the step changed ",
+        "no input showed a fault in the results, but the step changed ",
         region.region ? "what " + region.region->before_name + " computes"
                       : "the module",
         " (", region.reason, "); --args can supply an input that reaches it");

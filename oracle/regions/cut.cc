@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
@@ -179,22 +180,26 @@ class Cutter::Draft {
   // Takes in constants, broadcasts and, to this depth, whatever else restricts
   // an input's values.
   void AddFacts(int depth) {
-    std::vector<std::pair<Value, int>> pending;
-    for (const Value input : Inputs()) pending.emplace_back(input, depth);
+    // A pass that dropped an input knew something of it, however it looks.
+    const ValueSet kept = InputsBySide()[1];
+    std::vector<std::tuple<Value, int, bool>> pending;
+    for (const Value input : Inputs())
+      pending.emplace_back(input, depth, !kept.contains(input));
     for (size_t k = 0; k < pending.size() && interior_.size() <= kMostOps;
          ++k) {
-      const auto [value, left] = pending[k];
+      const auto [value, left, is_dropped] = pending[k];
       const Facts facts = cutter_.FactsOf(value);
       const bool is_free =
           graph_.IsBroadcast(value) ||
           (!graph_[value].depends_on_input &&
            (depth > 0 || facts.constant_size <= kSmallConstant));
-      const bool restricts = left > 0 && !facts.is_arbitrary &&
-                             interior_.size() < kMostOpsToWiden &&
-                             !IsCostly(value);
+      const bool restricts =
+          left > 0 &&
+          (!facts.is_arbitrary || (is_dropped && !kept.contains(value))) &&
+          interior_.size() < kMostOpsToWiden && !IsCostly(value);
       if (!(is_free || restricts) || !Expand(value)) continue;
       for (const Value operand : Sources(value))
-        pending.emplace_back(operand, is_free ? left : left - 1);
+        pending.emplace_back(operand, is_free ? left : left - 1, is_dropped);
     }
   }
 

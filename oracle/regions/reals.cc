@@ -18,7 +18,7 @@ namespace {
 
 constexpr int kInputs = 4;
 // Relative to the largest element: f64's rounding, much amplified; and in ULPs,
-// how far a constant that a pass computed may move a result.
+// how far a constant that only one side has may move a result.
 constexpr double kWideTolerance = 1e-9;
 constexpr double kUlpsOfAConstant = 16;
 
@@ -39,9 +39,9 @@ std::set<std::pair<ElementType, double>> FloatConstants(const Module& module) {
 
 double Tolerance(const Region& region) {
   std::vector<std::pair<ElementType, double>> made;
-  std::ranges::set_difference(FloatConstants(*region.after),
-                              FloatConstants(*region.before),
-                              std::back_inserter(made));
+  std::ranges::set_symmetric_difference(FloatConstants(*region.after),
+                                        FloatConstants(*region.before),
+                                        std::back_inserter(made));
   double tolerance = kWideTolerance;
   for (const auto& [type, value] : made)
     tolerance = std::max(tolerance, kUlpsOfAConstant * FormatOf(type).epsilon);
