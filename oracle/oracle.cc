@@ -30,6 +30,11 @@ constexpr double kCheapWork = 2e6;
 constexpr double kConfirmingWork = 2e8;
 // Where the regions cannot tell, one run may take this share of the budget.
 constexpr double kShareForOneRun = 1.0 / 16;
+// A step's regions may take this many budgets. Where the whole modules can be
+// run instead, they may take as much as this many runs, or this much.
+constexpr double kBudgetsForRegions = 4;
+constexpr double kRunsForRegions = 4;
+constexpr double kLeastWorkForRegions = 3e7;
 // A finding of more instructions is shown as its region.
 constexpr int64_t kMostInstructionsShown = 200;
 
@@ -68,7 +73,8 @@ class ChangedStep {
       return *whole_;
     if (IsWrong(whole_) && IsShort()) return *whole_;
 
-    Regions regions(matcher_, before_, after_, options_, cache_);
+    Regions regions(matcher_, before_, after_, options_, cache_,
+                    WorkForRegions());
     const std::vector<Mismatch> mismatches = matcher_.Match(regions);
     Judgement judgement = mismatches.empty()
                               ? WeighAgreement(regions.Accepted())
@@ -87,6 +93,12 @@ class ChangedStep {
   // The interpreter runs no effect, and only one device.
   bool IsWholeHarmless() const {
     return is_sampled_ && !has_unknowns_ && whole_->verdict < kInconclusive;
+  }
+
+  double WorkForRegions() const {
+    return has_unknowns_ || work_ > kShareForOneRun * options_.work
+               ? kBudgetsForRegions * options_.work
+               : std::max(kLeastWorkForRegions, kRunsForRegions * work_);
   }
 
   void RunWhole() {
@@ -123,8 +135,11 @@ class ChangedStep {
     const Mismatch& worst =
         *std::ranges::max_element(mismatches, {}, &Mismatch::verdict);
     const bool is_fault = worst.verdict == kMiscompile;
+    // Where much could not be matched, what was accused may be a wrong guess.
+    const bool is_clear =
+        std::ranges::count(mismatches, kInconclusive, &Mismatch::verdict) == 0;
     if (!has_unknowns_ &&
-        work_ <= (is_fault ? kConfirmingWork : kShareForOneRun * options_.work))
+        work_ <= (is_clear ? kConfirmingWork : kShareForOneRun * options_.work))
       RunWhole();
     if (IsWrong(whole_) && (!worst.has_region || IsShort())) return *whole_;
     if (IsWholeHarmless()) {

@@ -64,6 +64,7 @@ class Matcher::LoopPair {
     KeepPlaces();
     if (!PairStates()) return Restructured();
     std::vector<ValuePair> inits;
+    inits.reserve(needed_.size());
     for (const int64_t leaf : needed_)
       inits.emplace_back(before_.operands[pairs_[leaf]], after_.operands[leaf]);
     const std::vector<Mismatch> starts = matcher_.SettleOperands(inits);

@@ -18,8 +18,6 @@ namespace {
 
 using enum Verdict;
 
-// The regions of one step together may take this many times the work of one.
-constexpr double kStepWork = 4;
 // One run of a region may take this share of the work of a pair of modules; of
 // a wider one, this much, in search of a fault or of a reason against one.
 constexpr double kShareForOneRun = 1.0 / 16;
@@ -71,13 +69,14 @@ std::string NameOf(const Node& node) {
 
 Regions::Regions(const Matcher& matcher, const Module& before,
                  const Module& after, const OracleOptions& options,
-                 RegionCache& cache)
+                 RegionCache& cache, double most_work)
     : matcher_(matcher),
       graph_(matcher.graph()),
       before_(before),
       after_(after),
       options_(options),
-      cache_(cache) {
+      cache_(cache),
+      most_work_(most_work) {
   const auto devices = [](int64_t count) {
     return ValueRange{0, static_cast<double>(count - 1)};
   };
@@ -144,15 +143,14 @@ RegionVerdict Regions::Judge(const Cut& cut, bool must_agree,
               {must_agree ? 1 : 0, std::bit_cast<int64_t>(most_work)});
   if (const auto known = kinds_.find(kind); known != kinds_.end())
     return known->second;
-  if (work_ > kStepWork * options_.work) {
+  if (work_ > most_work_) {
     return Inconclusive("the step's regions take more work than a step may use",
                         "a limit was reached");
   }
   const Region region = Extract(graph_, cut, Names::kFresh);
   const OracleOptions options = OptionsFor(cut);
-  std::string text =
-      absl::StrCat(must_agree, " ", most_work, PrintModule(*region.before),
-                   PrintModule(*region.after));
+  std::string text = absl::StrCat(must_agree, PrintModule(*region.before),
+                                  PrintModule(*region.after));
   for (const auto& [input, range] : options.ranges) {
     absl::StrAppend(&text, " ", input, " ", std::bit_cast<int64_t>(range.low),
                     " ", std::bit_cast<int64_t>(range.high));
@@ -172,7 +170,9 @@ RegionVerdict Regions::Judge(const Cut& cut, bool must_agree,
       !AgreeOverTheReals(*judgement.region, options))
     verdict = Inconclusive("the sides are not the same over the reals",
                            "a small difference");
-  if (text.size() <= kMostCachedBytes) cache_.verdicts[text] = verdict;
+  // Another step may have more work to spend.
+  if (text.size() <= kMostCachedBytes && verdict.verdict != kInconclusive)
+    cache_.verdicts[text] = verdict;
   return kinds_[kind] = verdict;
 }
 
@@ -210,9 +210,11 @@ RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict) {
 std::optional<Mismatch> Regions::Compare(ValuePair values, bool is_widening) {
   const absl::StatusOr<Cut> cut = cutter_.Make(values, 0);
   RegionVerdict verdict =
-      cut.ok() ? Widen(*cut, Judge(*cut, is_widening,
-                                   kShareForOneRun * options_.work))
-               : Uncut(cut.status());
+      cut.ok()
+          ? Widen(*cut,
+                  Judge(*cut, is_widening,
+                        std::min(most_work_, kShareForOneRun * options_.work)))
+          : Uncut(cut.status());
   if (verdict.verdict >= kInconclusive) {
     return Mismatch{.values = values,
                     .verdict = verdict.verdict,
@@ -250,11 +252,11 @@ Judgement Regions::Show(const Mismatch& mismatch) {
   if (mismatch.verdict != kInconclusive) judgement.guarantee = mismatch.verdict;
   if (!mismatch.has_region) return judgement;
   return Show(mismatch.values, mismatch.users.value_or(mismatch.values),
-              std::move(judgement));
+              judgement);
 }
 
 Judgement Regions::Show(ValuePair values, ValuePair place,
-                        Judgement judgement) {
+                        const Judgement& judgement) {
   for (int width = 0; width <= Cutter::kWidest; ++width) {
     const absl::StatusOr<Cut> cut = cutter_.Make(values, width);
     if (!cut.ok()) break;

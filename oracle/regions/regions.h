@@ -32,9 +32,10 @@ struct RegionCache {
 
 class Regions : public RegionJudge {
  public:
-  // The matcher is that of the modules. All outlive it.
+  // The matcher is that of the modules. All outlive it. Once the regions have
+  // taken `most_work`, the rest are not judged.
   Regions(const Matcher& matcher, const Module& before, const Module& after,
-          const OracleOptions& options, RegionCache& cache);
+          const OracleOptions& options, RegionCache& cache, double most_work);
 
   std::optional<Mismatch> Compare(ValuePair values, bool is_widening) override;
   std::optional<int64_t> CountTrips(const OpenLoop& loop) override;
@@ -50,7 +51,7 @@ class Regions : public RegionJudge {
   RegionVerdict Widen(const Cut& narrow, RegionVerdict verdict);
   std::vector<int64_t> KindOf(const Cut& cut) const;
   OracleOptions OptionsFor(const Cut& cut) const;
-  Judgement Show(ValuePair values, ValuePair place, Judgement judgement);
+  Judgement Show(ValuePair values, ValuePair place, const Judgement& judgement);
 
   const Matcher& matcher_;
   const ValueGraph& graph_;
@@ -58,6 +59,7 @@ class Regions : public RegionJudge {
   const Module& after_;
   const OracleOptions& options_;
   RegionCache& cache_;
+  double most_work_;
   KnownRanges ranges_;
   Cutter cutter_{matcher_, ranges_};
   absl::flat_hash_map<std::vector<int64_t>, RegionVerdict> kinds_;

@@ -21,8 +21,9 @@ namespace {
 // In steps of work, for one run of both sides.
 // A region of more is projected, onto as many elements as fit in this.
 constexpr double kSmallWork = 1e4;
-// A projection gathers each term, where the whole op would run in a tight loop.
-constexpr double kWorkOfAGatheredTerm = 12;
+// A projection sorts and gathers each term, where the whole op would run in a
+// tight loop.
+constexpr double kWorkOfAGatheredTerm = 64;
 // A region with seams that takes no more also runs at its real size.
 constexpr double kFullSizeWork = 1e8;
 // A finding of no more keeps its real size.
@@ -138,7 +139,8 @@ std::optional<Projection> ProjectSome(const Region& region, double work,
                      chosen.begin() + std::min(count, std::ssize(chosen)));
     std::ranges::sort(elements);
     const double most = count == kFewestElements
-                            ? std::min(most_work, work) / kWorkOfAGatheredTerm
+                            ? std::max(kSmallWork, std::min(most_work, work) /
+                                                       kWorkOfAGatheredTerm)
                             : kSmallWork;
     if (std::optional<Region> projected = Project(region, elements, most))
       return Projection{*std::move(projected), std::move(elements)};
@@ -169,7 +171,8 @@ RegionSample Sample(const Region& region, const OracleOptions& options,
     if (work <= most_work) return run(region, options);
     return {{.verdict = Verdict::kInconclusive,
              .reason = "what the step changed is too costly to evaluate",
-             .cause = "a limit was reached"}};
+             .cause = "a limit was reached"},
+            most_work};
   }
   RegionSample sample = run(projection->region, options);
   sample.judgement.exhaustive = false;
@@ -211,8 +214,8 @@ Judgement ShowRegion(const Region& region, const OracleOptions& options,
       is_projected ? ProjectSome(region, work, most_work, options.seed)
                          ->elements[shown.difference->index[0]]
                    : OffsetOf(shown.difference->index, shape);
-  const std::optional<Region> one =
-      Project(region, {element}, work / kWorkOfAGatheredTerm);
+  const std::optional<Region> one = Project(
+      region, {element}, std::max(kSmallWork, work / kWorkOfAGatheredTerm));
   if (!one || WorkOf(*one) > work / 2) return shown;
   Judgement small = Run(*one, options).judgement;
   if (small.verdict != shown.verdict) return shown;
