@@ -263,6 +263,8 @@ cc_library(
         "//oracle:verdict",
         "//oracle/explain",
         "@abseil-cpp//absl/algorithm:container",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/status:statusor",
     ],
 )

@@ -8,6 +8,8 @@
 #include <tuple>
 
 #include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "check/check.h"
 #include "check/given.h"
@@ -49,12 +51,53 @@ const Instruction& FirstComputing(const Module& module,
   return *place;
 }
 
+// With no module to compare with, the likeliest place for rounding to have
+// moved a result: the sum or difference that is smallest beside its terms.
+Place WorstCancellation(const Module& module, const Arguments& input,
+                        const InterpreterOptions& options) {
+  // To lose fewer bits than this explains nothing.
+  constexpr double kLeastCancellation = 256;
+  double worst = kLeastCancellation;
+  Place place;
+  absl::flat_hash_set<const Instruction*> terms;
+  const auto is_sum = [](const Instruction& instruction) {
+    return IsFloat(instruction.type()) &&
+           (instruction.opcode() == Opcode::kAdd ||
+            instruction.opcode() == Opcode::kSubtract);
+  };
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* instruction : computation->instructions()) {
+      if (is_sum(*instruction)) terms.insert(instruction->operand(0));
+    }
+  }
+  absl::flat_hash_map<const Instruction*, Literal> values;
+  const Observer observer = [&](const Instruction& instruction,
+                                const Literal& value) {
+    if (terms.contains(&instruction)) values[&instruction] = value;
+    if (!is_sum(instruction)) return;
+    const Literal& term = values[instruction.operand(0)];
+    for (int64_t i = 0; i < term.size(); ++i) {
+      const double cancellation =
+          std::abs(term.GetDouble(i) / value.GetDouble(i));
+      if (!(cancellation > worst)) continue;
+      worst = cancellation;
+      place = {instruction.name(), SourceLocation(module, instruction)};
+    }
+  };
+  Interpreter(options).Run(*module.entry(), input, observer).IgnoreError();
+  return place;
+}
+
 Place PlaceOf(const StepResult& result, const Arguments& input,
               const InterpreterOptions& options) {
   const Step& step = result.step;
-  if (step.after() == nullptr || result.judgement.given.empty()) return {};
+  if (result.judgement.given.empty()) return {};
   const std::optional<Arguments> witness = Regroup(input, *step.before);
   if (!witness) return {};
+  if (step.after() == nullptr)
+    return result.is_finding()
+               ? Place()
+               : WorstCancellation(*step.before, *witness, options);
   const ResultChange& change = result.judgement.given.front();
   const Counterparts first = FirstDivergence(
       *step.before, *step.after(),

@@ -40,7 +40,37 @@ std::set<std::pair<int64_t, Dims>> Donated(const ModuleAttributes& module) {
   return donated;
 }
 
+// A custom-call with an operand in another layout than it asks for, or null.
+const Instruction* FindUnmetConstraint(const Module& module) {
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* call : computation->instructions()) {
+      const auto& wanted = call->attributes().operand_layout_constraints;
+      for (size_t k = 0;
+           wanted && k < wanted->size() && k < call->operands().size(); ++k) {
+        const Shape& shape = call->operands()[k]->shape();
+        if (shape.is_array() &&
+            shape.minor_to_major() != (*wanted)[k].minor_to_major())
+          return call;
+      }
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+std::optional<Judgement> CompareOperandLayouts(const Module& before,
+                                               const Module& after) {
+  const Instruction* call = FindUnmetConstraint(after);
+  if (call == nullptr || FindUnmetConstraint(before) != nullptr)
+    return std::nullopt;
+  return Judgement{
+      .verdict = Verdict::kInconclusive,
+      .reason = absl::StrCat("an operand of ", call->name(),
+                             " is no longer in the layout that it asks for, "
+                             "which is a fault if layouts have been assigned"),
+      .cause = "an operand's layout changed"};
+}
 
 std::optional<Judgement> CompareSignatures(const Module& before,
                                            const Module& after) {

@@ -1,4 +1,4 @@
-// What a caller of a module relies on, whatever it computes.
+// What a module's caller and its custom-calls rely on, whatever it computes.
 #ifndef HLOCHECK_ORACLE_INTERFACE_H_
 #define HLOCHECK_ORACLE_INTERFACE_H_
 
@@ -17,6 +17,11 @@ std::optional<Judgement> CompareSignatures(const Module& before,
 // A judgement if `after` may overwrite a parameter that `before` left alone.
 std::optional<Judgement> CompareDonations(const Module& before,
                                           const Module& after);
+
+// A judgement if a custom-call's operands no longer have the layouts that it
+// asks for.
+std::optional<Judgement> CompareOperandLayouts(const Module& before,
+                                               const Module& after);
 
 }  // namespace hlocheck
 

@@ -224,9 +224,9 @@ Judgement JudgeWithCache(const Module& before, const Module& after,
                             : ChangedStep(before, after, options, matcher,
                                           cache, !unknowns.empty())
                                   .Judge();
-  if (judgement.verdict < kInconclusive) {
-    if (std::optional<Judgement> changed = CompareDonations(before, after))
-      judgement = *changed;
+  for (const auto compare : {CompareDonations, CompareOperandLayouts}) {
+    if (judgement.verdict < kInconclusive)
+      judgement = compare(before, after).value_or(judgement);
   }
   judgement.unknowns = std::move(unknowns);
   return judgement;

@@ -250,6 +250,15 @@ TEST(UnknownTest, OnesThatItChangesAreNeverHarmless) {
     EXPECT_THAT(Edit(kUnknowns, edit), Is(kInconclusive)) << edit[0].second;
 }
 
+TEST(UnknownTest, AnOperandMustKeepTheLayoutThatItsCallAsksFor) {
+  EXPECT_THAT(
+      Edit(R"(ENTRY e { x = f32[3,3] parameter(0) c = f32[3,3]{0,1} copy(x)
+    ROOT r = f32[3] custom-call(c), custom_call_target="kernel",
+      operand_layout_constraints={f32[3,3]{0,1}} })",
+           {{"call(c)", "call(x)"}}),
+      Is(kInconclusive));
+}
+
 TEST(EffectTest, TwoRngsAreTwoValues) {
   constexpr std::string_view kText =
       R"(ENTRY e { low = f32[] constant(0) high = f32[] constant(1)

@@ -296,7 +296,7 @@ TEST_F(CommandLineTest, CheckShowsWhatEachPassDidToARealProgram) {
       ran.out,
       AllOf(ContainsRegex("^pass +changed +verdict +inputs +flops "
                           "+bytes +rules fired\n"),
-            ContainsRegex("\nfusion +yes +identical +[0-9]+ +-[0-9.]+%"),
+            ContainsRegex("\nfusion +yes +identical +proved +-[0-9.]+%"),
             HasSubstr("no finding in")));
   EXPECT_EQ(Shell(check + " --json --jobs 1").out,
             Shell(check + " --json --jobs 3").out);

@@ -154,6 +154,17 @@ TEST_F(UserInputsTest, ExplainNamesTheFaultThoughRoundingComesFirst) {
   EXPECT_THAT(ran.out, HasSubstr("--xla_disable_hlo_passes=second"));
 }
 
+TEST_F(UserInputsTest, ExplainNamesTheSumThatCancels) {
+  WriteModule("m.hlo",
+              "a = exponential(x.1) b = cosh(x.1) c = sinh(x.1) s = add(b, c) "
+              "d = subtract(a, s) r = negate(d)");
+  WriteArrays("a.npz", "arg", {{1, 2}});
+  WriteArrays("o.npz", "out", {{1e-7, 1e-7}});
+  EXPECT_EQ(Shell("hlocheck explain m.hlo --args a.npz --observed o.npz --json")
+                .json()["cause"]["instruction"],
+            "d");
+}
+
 TEST_F(UserInputsTest, ExplainJudgesAnObservedResult) {
   WriteModule("m.hlo", "r = exponential(x.1)");
   WriteArrays("a.npz", "arg", {{0, 1}});

@@ -108,6 +108,7 @@ void Append(Results part, Results& whole) {
 
 void NoteMissingShards(Results& group) {
   std::vector<Shard> present;
+  present.reserve(group.campaigns.size());
   for (const CampaignInfo& campaign : group.campaigns)
     present.push_back(ShardOf(campaign));
   std::vector<std::string> names;

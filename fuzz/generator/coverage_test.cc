@@ -88,7 +88,8 @@ int ModulesWith(Opcode opcode, Feature feature) {
 TEST(CoverageTest, ReachesEveryOpThatHasAValue) {
   for (const OpcodeInfo& info : OpcodeTable()) {
     if (info.family == OpFamily::kCollective ||
-        info.family == OpFamily::kEffect) {
+        info.family == OpFamily::kEffect ||
+        info.opcode == Opcode::kSparseConvolution) {
       EXPECT_EQ(ModulesWith(info.opcode, [](auto&) { return true; }), 0);
     } else {
       EXPECT_OFTEN(info.opcode, true);

@@ -59,6 +59,7 @@ std::vector<Dims> Groups(std::string_view text) {
   const Attributes attributes = AttributesOf(
       absl::StrCat("all-reduce(x), to_apply=add, replica_groups=", text));
   std::vector<Dims> groups;
+  groups.reserve(attributes.replica_groups->count());
   for (int64_t i = 0; i < attributes.replica_groups->count(); ++i)
     groups.push_back(attributes.replica_groups->Group(i));
   return groups;

@@ -37,9 +37,13 @@ Literal SumProducts(const Literal& lhs, const Literal& rhs, const Shape& shape,
         sums.mutable_data<T>());
   };
   if (rhs.size() > 0 && sums.size() > 0) {
-    type == ElementType::kC128  ? run(Complex())
-    : type == ElementType::kF64 ? run(double())
-                                : run(uint64_t());
+    if (type == ElementType::kC128) {
+      run(Complex(0));
+    } else if (type == ElementType::kF64) {
+      run(0.0);
+    } else {
+      run(uint64_t{0});
+    }
   }
   return RoundResult(std::move(sums), shape);
 }

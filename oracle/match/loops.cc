@@ -292,8 +292,14 @@ class Matcher::LoopPair {
       results.emplace_back(open.next[pairs_[leaf]], next[leaf]);
     std::vector<Mismatch> mismatches = matcher_.MatchTraces(
         old_condition, new_condition, {{open.condition, new_condition.result}});
-    std::ranges::move(matcher_.MatchTraces(old_body, new_body, results),
-                      std::back_inserter(mismatches));
+    std::vector<Mismatch> of_body =
+        matcher_.MatchTraces(old_body, new_body, results);
+    // Other trips may make up for another body; and the body of a loop that
+    // never starts, or never ends, bears on no result.
+    is_ambiguous_ |= !HasSameSize() ||
+                     (!mismatches.empty() && !of_body.empty()) ||
+                     !graph_[open.condition].depends_on_input || trips_ == 0;
+    std::ranges::move(of_body, std::back_inserter(mismatches));
     return mismatches;
   }
 
@@ -330,6 +336,7 @@ class Matcher::LoopPair {
   std::vector<int64_t> pairs_;
   // By `before`'s leaves.
   std::vector<bool> is_paired_;
+  // Whether a difference between the trips need not be a fault.
   bool is_ambiguous_ = false;
   std::optional<int64_t> trips_;
 };
