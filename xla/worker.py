@@ -165,7 +165,9 @@ def watch(connection: socket.socket) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     with tempfile.TemporaryDirectory(prefix="hlocheck-") as folder:
         scratch = Scratch(Path(folder))
-        child = multiprocessing.get_context("fork").Process(target=answer, args=(connection, scratch))
+        child = multiprocessing.get_context("fork").Process(
+            target=answer, args=(connection, scratch)
+        )
         child.start()
         events = select.poll()
         events.register(child.sentinel)

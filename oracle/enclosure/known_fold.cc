@@ -179,8 +179,9 @@ void AllowMultiplesOfInit(const Enclosure& init, double uses,
         return apart % (__int128{1}
                         << std::countr_zero(static_cast<uint64_t>(step))) ==
                0;
-      return apart % step == 0 && apart / step >= -1 &&
-             static_cast<double>(apart / step) <= uses;
+      const auto steps = apart / step;
+      return apart % step == 0 && steps >= -1 &&
+             static_cast<double>(steps) <= uses;
     });
     return;
   }
