@@ -541,6 +541,7 @@ cc_library(
         "//report:facts",
         "//report:report_file",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )
 

@@ -316,9 +316,11 @@ absl::StatusOr<ExitStatus> Run(const ExplainFlags& flags) {
   const auto follow = [&](const StepResult& result) {
     // These two span other steps. After a dump's passes, only the code is left.
     if (result.step.pass == xla::kWhole && !result.is_finding()) return;
-    if (result.step.pass == kObserved && !is_dump) return;
     Cause next = cause;
     FollowStep(result, input, flags.oracle.interpreter, next);
+    // Of a module alone, there is only something to say if a place was found.
+    if (next.pass == kObserved && !is_dump && next.place.instruction.empty())
+      return;
     if (next.pass == kObserved) next.pass = xla::kCodegen;
     const std::lock_guard lock(mutex);
     cause = std::move(next);

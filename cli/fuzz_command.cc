@@ -171,7 +171,8 @@ absl::StatusOr<CampaignEnd> RunWithProgress(const CampaignPlan& plan,
 }
 
 absl::StatusOr<ExitStatus> Run(const FuzzFlags& flags) {
-  ASSIGN_OR_RETURN(const ReportOutput output, ReportOutput::For(flags.report));
+  ASSIGN_OR_RETURN(const ReportOutput output,
+                   ReportOutput::For(flags.report, {flags.out}));
   ASSIGN_OR_RETURN(const CampaignPlan plan, MakePlan(flags));
   ASSIGN_OR_RETURN(const CampaignEnd end, RunWithProgress(plan, flags));
   report::Facts facts = FactsOf(end.results);

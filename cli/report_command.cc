@@ -59,7 +59,8 @@ bool NamesOneFinding(const ReportFlags& flags, const Results& results) {
 }
 
 absl::StatusOr<ExitStatus> Run(const ReportFlags& flags) {
-  ASSIGN_OR_RETURN(const ReportOutput output, ReportOutput::For(flags.out));
+  ASSIGN_OR_RETURN(const ReportOutput output,
+                   ReportOutput::For(flags.out, flags.folders));
   ASSIGN_OR_RETURN(const Results results, Read(flags));
   report::Facts facts = FactsOf(results);
   output.CompareWithBaseline(facts, {.are_shrunk = !results.campaigns.empty(),

@@ -1,8 +1,11 @@
 #include "cli/report_output.h"
 
 #include <cstdio>
+#include <filesystem>
+#include <system_error>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "cli/terminal.h"
 #include "passes/registry.h"
@@ -35,9 +38,23 @@ void AddSuppress(FlagSet& set, std::string& file) {
            .is_input = true});
 }
 
-absl::StatusOr<ReportOutput> ReportOutput::For(const ReportRequest& request) {
+absl::StatusOr<ReportOutput> ReportOutput::For(
+    const ReportRequest& request, const std::vector<std::string>& own) {
   ReportOutput output;
   if (!request.baseline.empty()) {
+    std::error_code error;
+    const std::string below =
+        (std::filesystem::canonical(request.baseline, error) / "").string();
+    for (const std::string& folder : own) {
+      if (below.empty() || !std::filesystem::canonical(folder, error)
+                                .string()
+                                .starts_with(below))
+        continue;
+      return absl::InvalidArgumentError(
+          absl::StrCat("--baseline ", request.baseline, " holds ", folder,
+                       ", so none of its findings could be new; name the "
+                       "earlier results alone"));
+    }
     ASSIGN_OR_RETURN(output.baseline_, Baseline::Read(request.baseline));
   }
   if (request.file.empty()) return output;

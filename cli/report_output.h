@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "cli/flag_set.h"
@@ -31,7 +32,9 @@ void AddSuppress(FlagSet& set, std::string& file);
 class ReportOutput {
  public:
   // Before the work, so that a bad name costs no time.
-  static absl::StatusOr<ReportOutput> For(const ReportRequest& request);
+  // `own` are folders that may hold the results to be compared.
+  static absl::StatusOr<ReportOutput> For(
+      const ReportRequest& request, const std::vector<std::string>& own = {});
 
   // Before the results are printed.
   void CompareWithBaseline(report::Facts& facts,

@@ -145,6 +145,27 @@ TEST(RegionTest, LooksAtSeamsAndDiagonals) {
               Is(kMiscompile));
 }
 
+TEST(RegionTest, FindsTheEdgeOfASlidingWindow) {
+  EXPECT_THAT(Edit(R"(ENTRY e { x = HUGE parameter(0) y = HUGE parameter(1)
+    i = s32[131072,131072] iota(), iota_dimension=0
+    j = s32[131072,131072] iota(), iota_dimension=1
+    d = s32[131072,131072] subtract(i, j)
+    w = s32[] constant(1000) b = s32[131072,131072] broadcast(w), dimensions={}
+    p = pred[131072,131072] compare(d, b), direction=LT
+    ROOT r = HUGE select(p, x, y) })",
+                   {{"=LT", "=LE"}}),
+              Is(kMiscompile));
+}
+
+TEST(EffectTest, KeepsAnOrderThatPassesThroughAnotherOp) {
+  EXPECT_THAT(Edit(R"(ENTRY e { x = f32[4] parameter(0)
+    a = f32[4] custom-call(x), custom_call_target="write", custom_call_has_side_effect=true
+    n = f32[4] negate(x), control-predecessors={a}
+    ROOT b = f32[4] custom-call(n), custom_call_target="read", custom_call_has_side_effect=true })",
+                   {{", control-predecessors={a}", ""}}),
+              Is(kInconclusive));
+}
+
 TEST(RegionTest, WidensToTheFactThatAPassUsed) {
   constexpr std::string_view kText = R"(ENTRY e { x = HUGE parameter(0)
     a = HUGE exponential(x) b = HUGE sqrt(a) c = HUGE abs(b) ROOT r = HUGE negate(c) })";

@@ -232,6 +232,7 @@ TEST_F(NightlyTest, ABaselineTellsNewFromKnownAndFixed) {
   EXPECT_THAT(Each(changed.json()["findings"], "status"), ElementsAre("new"));
   EXPECT_THAT(Each(changed.json()["fixed"], "fault"), ElementsAre(kGeFault));
   EXPECT_EQ(Report("tuesday --baseline tuesday").status, 0);
+  EXPECT_EQ(Report("tuesday --baseline .").status, 2);
   EXPECT_EQ(Report("tuesday --baseline missing").status, 2);
 }
 

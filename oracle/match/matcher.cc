@@ -15,29 +15,10 @@ using Kind = Node::Kind;
 // lead deeper. This keeps those from using up the stack.
 constexpr int kMostDepth = 64;
 
-bool IsElided(const Node& node) {
-  return node.Is(kConstant) && IsElidedConstant(*node.instruction);
-}
-
-absl::flat_hash_set<std::string_view> ElidedNames(const Module& module,
-                                                  const Shape& shape) {
-  absl::flat_hash_set<std::string_view> names;
-  for (const Computation* computation : module.computations()) {
-    for (const Instruction* instruction : computation->instructions()) {
-      if (IsElidedConstant(*instruction) &&
-          Compatible(instruction->shape(), shape))
-        names.insert(instruction->name());
-    }
-  }
-  return names;
-}
-
 }  // namespace
 
 Matcher::Matcher(const Module& before, const Module& after)
-    : before_module_(before),
-      after_module_(after),
-      before_(numbering_.TraceEntry(before)),
+    : before_(numbering_.TraceEntry(before)),
       after_(numbering_.TraceEntry(after)) {
   MarkOld(before_);
 }
@@ -137,7 +118,6 @@ std::vector<Mismatch> Matcher::SettleOperands(
 Matcher::Outcome Matcher::Compare(ValuePair values) {
   const Node& before = graph()[values.first];
   const Node& after = graph()[values.second];
-  if (IsElided(before) && IsElided(after)) return CompareElided(values);
   // Two runs are two values, however alike.
   if ((before.is_unique || after.is_unique) && !runs_.contains(values))
     return Changed(values);
@@ -214,24 +194,6 @@ Mismatch Matcher::Follow(ValuePair values, std::vector<Mismatch> causes,
   }
   cause.distance = distance;
   return cause;
-}
-
-// Elided constants are paired by name. One that was renamed, as by inlining, is
-// taken to be the same only if it can be no other.
-Matcher::Outcome Matcher::CompareElided(ValuePair values) const {
-  const Instruction& before = *graph()[values.first].instruction;
-  const Instruction& after = *graph()[values.second].instruction;
-  if (IsOld(values.second) || before.metadata() != after.metadata())
-    return Changed(values);
-  auto candidates = ElidedNames(before_module_, before.shape());
-  const auto kept = ElidedNames(after_module_, before.shape());
-  if (candidates.size() > 1) {
-    absl::erase_if(candidates,
-                   [&](std::string_view name) { return kept.contains(name); });
-  }
-  if (candidates.size() == 1 && candidates.contains(before.name()))
-    return std::nullopt;
-  return Changed(values);
 }
 
 bool Matcher::MatchCallees(ValuePair values) {

@@ -90,7 +90,6 @@ class Matcher {
   std::vector<Mismatch> SettleOperands(const std::vector<ValuePair>& operands);
   Mismatch Follow(ValuePair values, std::vector<Mismatch> causes,
                   const Outcome& own) const;
-  Outcome CompareElided(ValuePair values) const;
   bool IsSameOnSameOperands(ValuePair values);
   bool MatchCallees(ValuePair values);
   Mismatch Changed(ValuePair values) const;
@@ -99,8 +98,6 @@ class Matcher {
   Outcome MatchLoops(ValuePair loops);
   bool MatchBypassedResult(ValuePair values);
 
-  const Module& before_module_;
-  const Module& after_module_;
   Numbering numbering_;
   Trace before_;
   Trace after_;

@@ -34,6 +34,42 @@ std::optional<int64_t> KnownBranch(const Node& selector, int64_t branches) {
   return index >= 0 && index < branches ? index : branches - 1;
 }
 
+// Instruction k has the effects from first_effect[k] up to first_effect[k + 1].
+void OrderEffects(const Computation& computation,
+                  const std::vector<size_t>& first_effect,
+                  std::vector<Trace::Effect>& effects) {
+  const bool is_scheduled = computation.module().header.attributes.is_scheduled;
+  const bool is_ordered =
+      is_scheduled ||
+      std::ranges::any_of(computation.instructions(),
+                          [](const Instruction* instruction) {
+                            return !instruction->control_predecessors().empty();
+                          });
+  // By id: the last effects that have run once the instruction has.
+  std::vector<Values> latest(computation.size());
+  for (const Instruction* instruction : computation.instructions()) {
+    const int32_t id = instruction->id();
+    Values earlier;
+    const auto add = [&](const Instruction* other) {
+      earlier.insert(earlier.end(), latest[other->id()].begin(),
+                     latest[other->id()].end());
+    };
+    std::ranges::for_each(instruction->operands(), add);
+    std::ranges::for_each(instruction->control_predecessors(), add);
+    if (is_scheduled && id > 0) add(computation.instructions()[id - 1]);
+    std::ranges::sort(earlier);
+    earlier.erase(std::ranges::unique(earlier).begin(), earlier.end());
+    for (size_t k = first_effect[id]; k < first_effect[id + 1]; ++k) {
+      if (!effects[k].must_run) continue;
+      effects[k].predecessors.insert(effects[k].predecessors.end(),
+                                     earlier.begin(), earlier.end());
+      effects[k].is_ordered |= is_ordered;
+      latest[id].push_back(effects[k].value);
+    }
+    if (latest[id].empty()) latest[id] = std::move(earlier);
+  }
+}
+
 }  // namespace
 
 Values Numbering::ParameterLeaves(const Computation& computation,
@@ -95,6 +131,7 @@ Value Numbering::Inline(const Computation& computation, const Values& arguments,
   // Where each instruction's effects start in the trace.
   std::vector<size_t> first_effect(computation.size() + 1);
   std::vector<bool> feeds_root;
+  Values other_loops;
   std::vector<Trace::Effect>& effects = frame.trace.effects;
   for (const Instruction* instruction : computation.instructions()) {
     const int32_t id = instruction->id();
@@ -109,17 +146,20 @@ Value Numbering::Inline(const Computation& computation, const Values& arguments,
     first_effect[id + 1] = effects.size();
     frame.trace.steps.push_back({instruction, frame.call_stack, values[id]});
 
-    for (const Instruction* earlier : instruction->control_predecessors()) {
-      for (size_t k = first_effect[id]; k < effects.size(); ++k) {
-        for (size_t j = first_effect[earlier->id()];
-             j < first_effect[earlier->id() + 1]; ++j)
-          effects[k].predecessors.push_back(effects[j].value);
-      }
-    }
     if (frame.trace.loops.size() > loops) {
       if (feeds_root.empty()) feeds_root = computation.FeedsRoot();
-      if (!feeds_root[id]) frame.trace.loops.resize(loops);
+      if (!feeds_root[id]) {
+        other_loops.insert(other_loops.end(), frame.trace.loops.begin() + loops,
+                           frame.trace.loops.end());
+        frame.trace.loops.resize(loops);
+      }
     }
+  }
+  if (effects.size() > first_effect[0]) {
+    // An effect may wait for them.
+    frame.trace.loops.insert(frame.trace.loops.end(), other_loops.begin(),
+                             other_loops.end());
+    OrderEffects(computation, first_effect, effects);
   }
   current_ = caller;
   return values[computation.root()->id()];

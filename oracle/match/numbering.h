@@ -28,8 +28,11 @@ struct Trace {
   struct Effect {
     Value value;
     bool must_run;
-    // Those that it names as control predecessors.
+    // The nearest that run before it, by operands, control edges or a schedule.
     Values predecessors;
+    // Whether that order is one of control edges or a schedule, and so must be
+    // kept.
+    bool is_ordered = false;
   };
 
   Value result = 0;

@@ -37,7 +37,7 @@ std::shared_ptr<const Attributes> WithoutHints(const Instruction& instruction) {
     return {std::shared_ptr<void>(), &written};
   auto attributes = std::make_shared<Attributes>(written);
   attributes->sharding = {};
-  if (instruction.opcode() != kCustomCall) attributes->frontend_attributes = {};
+  if (!IsOpaque(instruction)) attributes->frontend_attributes = {};
   // Passes renumber these. Whether there is one tells what the groups hold.
   if (Family(instruction.opcode()) == OpFamily::kCollective &&
       written.channel_id)
@@ -66,12 +66,25 @@ std::vector<Shape> LayoutsRead(const Instruction& instruction,
   return shapes;
 }
 
+std::string ShardingText(const Instruction& instruction) {
+  const auto& sharding = instruction.attributes().sharding;
+  return sharding ? sharding.text() : "{}";
+}
+
 }  // namespace
 
 Operation Operation::Of(const Instruction& instruction,
                         const ModuleAttributes& module) {
+  // Between whole arrays and shards, a sharding says which device has what.
+  std::string shardings;
+  if (instruction.attributes().custom_call_target.starts_with("SPMD")) {
+    for (const Instruction* operand : instruction.operands())
+      shardings += ShardingText(*operand);
+    shardings += ShardingText(instruction);
+  }
   return {.opcode = instruction.opcode(),
           .shape = instruction.shape().WithDefaultLayout(),
+          .name = std::move(shardings),
           .attributes = WithoutHints(instruction),
           .layouts = LayoutsRead(instruction, module)};
 }

@@ -29,7 +29,8 @@ struct Operation {
   Opcode opcode;
   // In the default layout.
   Shape shape;
-  // Tell apart what no instruction stands for, and elided constants.
+  // Tell apart what no instruction stands for, elided constants, and shardings
+  // that matter.
   int64_t index = 0;
   std::string name;
   // Without hints, such as a sharding. Null where no instruction stands for it.

@@ -428,7 +428,9 @@ class Matcher::Scope {
       }
       mismatches_.push_back(std::move(mismatch));
     }
-    for (const auto& [before, after] : claims_) CheckOrder(*before, *after);
+    for (const auto& [before, after] : claims_) {
+      if (before->is_ordered) CheckOrder(*before, *after);
+    }
   }
 
   void CheckOrder(const Trace::Effect& before, const Trace::Effect& after) {
@@ -442,7 +444,7 @@ class Matcher::Scope {
       mismatches_.push_back(
           {.values = {before.value, after.value},
            .reason = absl::StrCat(graph_[before.value].instruction->name(),
-                                  " lost its control predecessor ",
+                                  " may no longer run after ",
                                   graph_[earlier].instruction->name(),
                                   ", and both have side effects"),
            .cause = "effects may be reordered"});

@@ -53,6 +53,7 @@ cc_library(
 cc_library(
     name = "projection",
     srcs = [
+        "boundaries.cc",
         "projection.cc",
         "seams.cc",
     ],
@@ -63,6 +64,7 @@ cc_library(
         "//base:random",
         "//hlo:dims",
         "//hlo/builder",
+        "//interpreter",
         "//interpreter:work",
         "//oracle:judgement",
         "//oracle/match:view",
@@ -129,6 +131,7 @@ cc_library(
         "//oracle:judgement",
         "//oracle/match:matcher",
         "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -46,6 +46,9 @@ class Cutter {
   // region has too many ops.
   absl::StatusOr<Cut> Make(ValuePair roots, int width);
 
+  // Whether a constant NaN or infinity reaches the value.
+  bool IsMasked(Value value) { return FactsOf(value).is_masked; }
+
  private:
   class Draft;
 

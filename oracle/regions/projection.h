@@ -22,6 +22,10 @@ std::optional<Region> Project(const Region& region, const Offsets& elements,
 // random ones. Any first few are a mix of these.
 Offsets ChooseElements(const Region& region, int64_t count, uint64_t seed);
 
+// The elements on both sides of places where either side starts to compute its
+// result in another way.
+Offsets FindBoundaries(const Region& region, uint64_t seed);
+
 // Whether a few elements may be computed unlike the others, as at the seam of a
 // concatenate or on the diagonal of a mask.
 bool HasSeams(const Region& region);

@@ -204,6 +204,15 @@ RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict) {
   }
   if (verdict.verdict == kMiscompile && last.doubtful_input >= 0)
     return Doubtful(graph_[last.doubtful_input]);
+  if (verdict.verdict == kSpecialValues &&
+      std::ranges::any_of(last.inputs, [&](Value input) {
+        return special_states_.contains(input);
+      })) {
+    return Inconclusive(
+        "a loop's body now treats an infinity or a NaN otherwise, and its "
+        "state starts with one",
+        "a special value may be an ordinary state");
+  }
   return verdict;
 }
 
@@ -236,6 +245,11 @@ std::optional<Mismatch> Regions::Compare(ValuePair values, bool is_widening) {
 }
 
 std::optional<int64_t> Regions::CountTrips(const OpenLoop& loop) {
+  for (size_t k = 0; k < loop.carried.size(); ++k) {
+    if (graph_[loop.carried[k]].kind == Node::Kind::kInput &&
+        cutter_.IsMasked(loop.inits[k]))
+      special_states_.insert({loop.tested[k], loop.carried[k]});
+  }
   return RunCounters(graph_, loop, options_.interpreter, ranges_);
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "oracle/judgement.h"
 #include "oracle/match/matcher.h"
 #include "oracle/regions/cut.h"
@@ -61,6 +62,8 @@ class Regions : public RegionJudge {
   RegionCache& cache_;
   double most_work_;
   KnownRanges ranges_;
+  // Of loops: the state whose first value is infinite or NaN.
+  absl::flat_hash_set<Value> special_states_;
   Cutter cutter_{matcher_, ranges_};
   absl::flat_hash_map<std::vector<int64_t>, RegionVerdict> kinds_;
   double work_ = 0;

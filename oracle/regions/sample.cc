@@ -134,10 +134,20 @@ std::optional<Projection> ProjectSome(const Region& region, double work,
       !TermsPerElement(*region.after->entry()->root()))
     return std::nullopt;
   const Offsets chosen = ChooseElements(region, kMostElements, seed);
+  const Offsets boundaries =
+      work > std::min(most_work, kFullSizeWork) && HasSeams(region)
+          ? FindBoundaries(region, seed)
+          : Offsets();
   for (int64_t count = kMostElements; count >= kFewestElements; count /= 4) {
     Offsets elements(chosen.begin(),
                      chosen.begin() + std::min(count, std::ssize(chosen)));
+    // Both ends of the list hold those of one side.
+    const int64_t half = std::min(count, std::ssize(boundaries)) / 2;
+    elements.insert(elements.end(), boundaries.begin(),
+                    boundaries.begin() + half);
+    elements.insert(elements.end(), boundaries.end() - half, boundaries.end());
     std::ranges::sort(elements);
+    elements.erase(std::ranges::unique(elements).begin(), elements.end());
     const double most = count == kFewestElements
                             ? std::max(kSmallWork, std::min(most_work, work) /
                                                        kWorkOfAGatheredTerm)
@@ -155,6 +165,23 @@ int64_t OffsetOf(DimSpan index, const Shape& shape) {
   return offset;
 }
 
+// Only a harmless verdict. A constant may fit one small size by chance, not
+// two.
+std::optional<RegionSample> RunShrunk(const Region& region,
+                                      const OracleOptions& options) {
+  std::optional<RegionSample> worst;
+  for (const int64_t smallest : {3, 4}) {
+    const std::optional<Region> small = Shrink(region, smallest);
+    if (!small) return std::nullopt;
+    RegionSample sample = RunUnlessFarApart(*small, options);
+    if (sample.judgement.verdict >= Verdict::kInconclusive) return std::nullopt;
+    sample.judgement.exhaustive = false;
+    if (!worst || sample.judgement.verdict > worst->judgement.verdict)
+      worst = std::move(sample);
+  }
+  return worst;
+}
+
 RegionSample Sample(const Region& region, const OracleOptions& options,
                     double most_work, decltype(Run) run) {
   const double work = WorkOf(region);
@@ -162,11 +189,9 @@ RegionSample Sample(const Region& region, const OracleOptions& options,
       ProjectSome(region, work, most_work, options.seed);
   if (!projection) {
     // As for the sum of a billion elements, which no projection makes smaller.
-    if (const std::optional<Region> small =
-            work > kReadableWork ? Shrink(region) : std::nullopt) {
-      RegionSample sample = run(*small, options);
-      sample.judgement.exhaustive = false;
-      if (sample.judgement.verdict < Verdict::kInconclusive) return sample;
+    if (work > kReadableWork) {
+      if (std::optional<RegionSample> small = RunShrunk(region, options))
+        return *std::move(small);
     }
     if (work <= most_work) return run(region, options);
     return {{.verdict = Verdict::kInconclusive,

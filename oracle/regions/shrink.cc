@@ -32,7 +32,7 @@ bool MeansTheSameAtAnySize(const Instruction* instruction) {
 
 }  // namespace
 
-std::optional<Region> Shrink(const Region& region) {
+std::optional<Region> Shrink(const Region& region, int64_t smallest) {
   std::map<int64_t, int64_t> small = {{1, 1}};
   const auto shrink = [&](const Module& original) -> std::unique_ptr<Module> {
     if (!std::ranges::all_of(original.entry()->instructions(),
@@ -41,9 +41,9 @@ std::optional<Region> Shrink(const Region& region) {
     std::unique_ptr<Module> module = original.Clone();
     for (Instruction* instruction : module->entry()->instructions()) {
       Dims sizes = instruction->shape().dims();
-      // 3, 5, 7 and so on.
       for (int64_t& size : sizes)
-        size = small.try_emplace(size, 2 * std::ssize(small) + 1).first->second;
+        size = small.try_emplace(size, smallest + 2 * (std::ssize(small) - 1))
+                   .first->second;
       instruction->set_shape(Shape(instruction->type(), std::move(sizes)));
     }
     return module;

@@ -2,6 +2,7 @@
 #ifndef HLOCHECK_ORACLE_REGIONS_SHRINK_H_
 #define HLOCHECK_ORACLE_REGIONS_SHRINK_H_
 
+#include <cstdint>
 #include <optional>
 
 #include "oracle/judgement.h"
@@ -11,7 +12,7 @@ namespace hlocheck {
 // Equal sizes stay equal, and others stay apart. Nothing if an op names a place
 // or a size. A constant may hold one too, so only a harmless verdict carries
 // over.
-std::optional<Region> Shrink(const Region& region);
+std::optional<Region> Shrink(const Region& region, int64_t smallest);
 
 }  // namespace hlocheck
 
