@@ -188,7 +188,7 @@ std::string FindingToText(const SavedFinding& saved) {
 }
 
 std::string DescribeFindings(const report::Facts& facts) {
-  const std::string all = Counted(std::ssize(facts.findings), "finding");
+  std::string all = Counted(std::ssize(facts.findings), "finding");
   if (!facts.baseline) return all;
   return absl::StrCat(all, " (", WithCommas(facts.NewFindings()), " new)");
 }

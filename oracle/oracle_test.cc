@@ -14,8 +14,6 @@ namespace hlocheck {
 namespace {
 
 using enum Verdict;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 constexpr char kCallees[] = R"(
   sum { a = s32[] parameter(0) b = s32[] parameter(1) r = add(a, b) }

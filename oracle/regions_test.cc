@@ -234,6 +234,20 @@ TEST(LoopTest, RunsALoopWhoseCountersWereMerged) {
             kIdentical);
 }
 
+TEST(LoopTest, AConstantLoopMayBeFoldedInABranch) {
+  EXPECT_THAT(Edit(R"(
+    test { i = f32[] parameter(0) n = f32[] constant(8) ROOT more = pred[] compare(i, n), direction=LT }
+    body { i = f32[] parameter(0) one = f32[] constant(1) ROOT j = f32[] add(i, one) }
+    scale { x = HUGE parameter(0) zero = f32[] constant(0)
+      n = f32[] while(zero), condition=test, body=body
+      b = HUGE broadcast(n), dimensions={} ROOT r = HUGE multiply(x, b) }
+    keep { ROOT x = HUGE parameter(0) }
+    ENTRY main { p = pred[] parameter(0) x = HUGE parameter(1)
+      ROOT r = HUGE conditional(p, x, x), true_computation=scale, false_computation=keep })",
+                   {{"while(zero), condition=test, body=body", "constant(8)"}}),
+              IsProved());
+}
+
 TEST(LoopTest, ChecksAKnownTripCount) {
   const auto claim = [](int trips) {
     return Edit(kLoop,

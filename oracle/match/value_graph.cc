@@ -16,10 +16,11 @@ const Operation* ValueGraph::Intern(Operation operation) {
 Value ValueGraph::Append(Node node) {
   node.depends_on_input = node.kind == kInput || node.is_unique;
   node.depends_on_unknown = node.is_unknown;
-  for (const Value operand : node.operands) {
+  // The branch that a loop is in bears on whether it runs, not on its value.
+  for (const Value operand : node.data_operands())
     node.depends_on_input |= nodes_[operand].depends_on_input;
+  for (const Value operand : node.operands)
     node.depends_on_unknown |= nodes_[operand].depends_on_unknown;
-  }
   nodes_.push_back(std::move(node));
   return size() - 1;
 }

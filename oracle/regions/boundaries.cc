@@ -71,7 +71,8 @@ std::vector<Interval> Bisect(const Region& side,
 std::vector<Interval> PiecesOfLines(const Shape& shape, uint64_t seed) {
   const Dims strides = RowMajorStrides(shape.dims());
   Random random(seed);
-  std::vector<Interval> pieces;
+  // All elements in their order make a line too, as after a reshape.
+  std::vector<Interval> pieces = {{0, shape.element_count() - 1, 1}};
   for (int line = 0; line < kLines; ++line) {
     const int64_t through = line == 0   ? shape.element_count() - 1
                             : line == 1 ? 0
