@@ -233,8 +233,6 @@ void Scanner::SkipGroup() {
       SkipString();
     } else if (IsWordCharacter(c)) {
       ReadAtom("");
-    } else if (c == '=' || c == ',') {
-      Advance(1);
     } else if (const size_t kind = kOpeners.find(c); kind != kNotFound) {
       awaited += kClosers[kind];
       CheckNesting(std::ssize(awaited));
