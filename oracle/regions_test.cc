@@ -258,6 +258,10 @@ TEST(LoopTest, ChecksAKnownTripCount) {
   };
   EXPECT_THAT(claim(3000), IsProved());
   EXPECT_THAT(claim(3001), Is(kMiscompile));
+  EXPECT_THAT(
+      Edit(kLoop, {{"body=body",
+                    R"(body=body, backend_config={"known_trip_count":{}})"}}),
+      Is(kMiscompile));
 }
 
 constexpr std::string_view kUnknowns = R"(ENTRY e {

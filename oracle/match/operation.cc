@@ -118,17 +118,23 @@ bool IsElidedConstant(const Instruction& instruction) {
 }
 
 std::optional<int64_t> KnownTripCount(const Instruction& loop) {
-  const nlohmann::json config = nlohmann::json::parse(
-      FindCarried(loop.attributes().carried, "backend_config").value_or(""),
-      nullptr, false);
-  const nlohmann::json::json_pointer place("/known_trip_count/n");
-  if (!config.is_object() || !config.contains(place)) return std::nullopt;
-  const nlohmann::json& n = config[place];
-  int64_t trips = 0;
+  using Json = nlohmann::json;
+  const std::optional<std::string_view> text =
+      FindCarried(loop.attributes().carried, "backend_config");
+  if (!text) return std::nullopt;
+  Json config = Json::parse(*text, nullptr, /*allow_exceptions=*/false);
+  // Older printers quote it.
+  if (config.is_string())
+    config = Json::parse(config.get<std::string>(), nullptr, false);
+  const auto hint = config.find("known_trip_count");
+  if (hint == config.end() || !hint->is_object()) return std::nullopt;
+  // The JSON form of a proto leaves out a zero, and quotes a 64-bit number.
+  const Json n = hint->value("n", Json(0));
+  int64_t count = 0;
   if (!absl::SimpleAtoi(n.is_string() ? n.get<std::string>() : n.dump(),
-                        &trips))
+                        &count))
     return std::nullopt;
-  return trips;
+  return count;
 }
 
 std::string DescribeOperation(const Instruction& instruction) {

@@ -97,12 +97,12 @@ cc_library(
         "//oracle/enclosure",
         "//oracle/enclosure:encloser",
         "//oracle/enclosure:relaxations",
+        "//oracle/match:operation",
         "//oracle/sampling:ordinary",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
-        "@nlohmann_json//:json",
     ],
 )

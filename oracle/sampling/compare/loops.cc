@@ -7,10 +7,9 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/numbers.h"
 #include "base/status_macros.h"
 #include "hlo/equality.h"
-#include "nlohmann/json.hpp"
+#include "oracle/match/operation.h"
 #include "oracle/sampling/compare/refinement.h"
 
 namespace hlocheck {
@@ -27,27 +26,6 @@ std::vector<const Instruction*> LoopsOf(const Module& module) {
     }
   }
   return loops;
-}
-
-// Code generation obeys this count, and does not run the condition.
-std::optional<int64_t> KnownTripCount(const Instruction& loop) {
-  using Json = nlohmann::json;
-  const std::optional<std::string_view> text =
-      FindCarried(loop.attributes().carried, "backend_config");
-  if (!text) return std::nullopt;
-  Json config = Json::parse(*text, nullptr, /*allow_exceptions=*/false);
-  // Older printers quote it.
-  if (config.is_string())
-    config = Json::parse(config.get<std::string>(), nullptr, false);
-  const auto hint = config.find("known_trip_count");
-  if (hint == config.end() || !hint->is_object()) return std::nullopt;
-  // The JSON form of a proto leaves out a zero, and quotes a 64-bit number.
-  const Json n = hint->value("n", Json(0));
-  int64_t count = 0;
-  if (!absl::SimpleAtoi(n.is_string() ? n.get<std::string>() : n.dump(),
-                        &count))
-    return std::nullopt;
-  return count;
 }
 
 absl::StatusOr<bool> HasFalseTripCount(const Sample& sample, const Side& side) {
