@@ -18,6 +18,7 @@ dependencies:
   - icu
   - inja
   - libabseil # Bazel's own package decides the version.
+  - libz3
   - libzip
   - mpfr
   - nlohmann_json

@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "cc_library", "cc_test")
+load("//tools:cc.bzl", "cc_binary", "cc_library", "cc_test")
 
 package(default_visibility = [
     "//cli:__pkg__",
@@ -10,6 +10,7 @@ cc_library(
     srcs = ["dump_names.cc"],
     hdrs = ["dump_names.h"],
     deps = [
+        "//interpreter/library:layouts",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/types:span",
     ],
@@ -45,6 +46,7 @@ cc_library(
         "//hlo/text:parse_limits",
         "//hlo/text:parser",
         "//hlo/verifier",
+        "//interpreter/library:layouts",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
     ],
@@ -106,5 +108,27 @@ cc_test(
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
         "@googletest//:gtest_main",
+    ],
+)
+
+# Build with --config=fuzz.
+cc_binary(
+    name = "dump_fuzzer",
+    srcs = ["dump_fuzzer.cc"],
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = [
+        "fuzzer",
+        "manual",
+    ],
+    deps = [
+        ":dump_names",
+        "//hlo/text:load",
+        "//hlo/verifier",
+        "//interpreter/devices:signature",
+        "//interpreter/devices:topology",
+        "//interpreter/library:lower",
+        "//oracle/buffers",
+        "@abseil-cpp//absl/log:check",
+        "@abseil-cpp//absl/strings",
     ],
 )

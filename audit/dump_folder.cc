@@ -154,10 +154,10 @@ bool StartIsMuchNewer(const std::vector<DumpFile>& files) {
 std::string SignOfTwoRuns(const std::vector<DumpFile>& files,
                           std::string_view options) {
   const auto step = [](const DumpFile& file) { return file.name.step; };
-  if (const auto twin = std::ranges::adjacent_find(files, {}, step);
-      twin != files.end()) {
-    return absl::StrCat("it has both ", twin[0].path.filename().string(),
-                        " and ", twin[1].path.filename().string());
+  if (const auto repeated = std::ranges::adjacent_find(files, {}, step);
+      repeated != files.end()) {
+    return absl::StrCat("it has both ", repeated[0].path.filename().string(),
+                        " and ", repeated[1].path.filename().string());
   }
   const auto is_step = [](const DumpFile& file) { return file.name.is_step(); };
   if (absl::c_none_of(files, is_step)) return "";
@@ -197,9 +197,24 @@ Dump MakeDump(const fs::path& root, const std::string& name,
   names.reserve(files.size());
   for (const DumpFile& file : files) names.push_back(file.name);
   const std::vector<std::string> charged = PassesToCharge(names, is_filtered);
-  for (size_t i = 0; i < files.size(); ++i) files[i].charged = charged[i];
+  const std::vector<LayoutStage> stages = LayoutStages(names);
+  for (size_t i = 0; i < files.size(); ++i) {
+    files[i].charged = charged[i];
+    files[i].layouts = stages[i];
+  }
+  fs::path assignment = files.back().path;
+  assignment.replace_extension().concat(
+      absl::StrCat("-", kBufferAssignment, ".txt"));
+  if (std::error_code ignored; fs::exists(assignment, ignored))
+    dump.buffer_assignment = std::move(assignment);
   dump.files = std::move(files);
   return dump;
+}
+
+// A GPU's autotuner tries the library on a copy of each fusion. What it keeps
+// shows in its own step of the real module.
+bool IsOfATrial(const DumpFile& file) {
+  return file.name.pipeline.ends_with("_rewriter_pipeline");
 }
 
 absl::Status NothingToAudit(const fs::path& folder, std::string_view cause) {
@@ -238,18 +253,21 @@ absl::StatusOr<std::vector<Dump>> ListDumps(const fs::path& folder) {
       "add --xla_dump_hlo_as_text to XLA_FLAGS, or unpack them";
   std::vector<Dump> dumps;
   bool has_text = false;
-  bool has_a_pair = false;
+  bool has_a_step = false;
   for (auto& [key, numbered] : listing) {
     const bool is_text = !numbered.text.empty();
     has_text |= is_text;
     for (auto& [name, files] : ByModuleName(
              std::move(is_text ? numbered.text : numbered.other_formats))) {
-      has_a_pair |= is_text && files.size() > 1;
-      dumps.push_back(MakeDump(folder, name, std::move(files)));
+      if (absl::c_all_of(files, IsOfATrial)) continue;
+      const Dump& dump =
+          dumps.emplace_back(MakeDump(folder, name, std::move(files)));
+      has_a_step |=
+          is_text && (dump.files.size() > 1 || !dump.buffer_assignment.empty());
       if (!is_text) dumps.back().defect = kNoText;
     }
   }
-  if (has_a_pair) {
+  if (has_a_step) {
     dumps.insert(dumps.end(), tree.unreadable.begin(), tree.unreadable.end());
     return dumps;
   }

@@ -17,6 +17,7 @@ struct DumpFile {
   DumpName name;
   // What a change from the file before it is charged to.
   std::string charged;
+  LayoutStage layouts = LayoutStage::kUnknown;
 };
 
 // One compilation.
@@ -27,6 +28,8 @@ struct Dump {
   std::vector<DumpFile> files;
   // If the files do not show one compilation as text, why not.
   std::string defect;
+  // The file that gives the last module's values their places, or empty.
+  std::filesystem::path buffer_assignment;
 };
 
 // Those at any depth, in the order of compilation. If there is none, the error

@@ -1,5 +1,6 @@
 #include "audit/dump_names.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <set>
@@ -148,6 +149,26 @@ std::vector<std::string> PassesToCharge(Names names, bool is_filtered) {
   for (size_t i = 1; i < names.size(); ++i)
     passes[i] = ChargeOf(names, i, is_filtered);
   return passes;
+}
+
+std::vector<LayoutStage> LayoutStages(Names names) {
+  constexpr std::string_view kPass = "layout-assignment";
+  std::vector<LayoutStage> stages(names.size(), LayoutStage::kUnknown);
+  for (size_t i = 0; i < names.size(); ++i) {
+    const DumpName& name = names[i];
+    // The pass has no file if it changed nothing, but later pipelines do.
+    const bool follows =
+        name.pass == kPass ||
+        absl::StrContains(name.pipeline, "after_layout_assignment") ||
+        absl::StrContains(name.pipeline, "post-layout_assignment");
+    if (follows || name.next_pass == kPass)
+      std::fill_n(stages.begin(), i + 1, LayoutStage::kUnassigned);
+    if (follows || name.step == DumpName::kLast) {
+      std::fill(stages.begin() + i, stages.end(), LayoutStage::kAssigned);
+      break;
+    }
+  }
+  return stages;
 }
 
 // XLA puts `_` for each space in a file's name.

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/types/span.h"
+#include "interpreter/library/layouts.h"
 
 namespace hlocheck {
 
@@ -18,6 +19,9 @@ inline constexpr char kPipelineStart[] = "pipeline-start";
 inline constexpr char kPipelineEnd[] = "pipeline-end";
 // The pass that has no file of its own.
 inline constexpr char kScheduler[] = "scheduler";
+
+// The step after the last pass, and how the name of its file ends.
+inline constexpr char kBufferAssignment[] = "buffer-assignment";
 
 // [TIME.]module_ID[.NAME].STEP.PIPELINE.after_PASS.before_NEXT
 struct DumpName {
@@ -49,6 +53,9 @@ std::optional<DumpName> ParseDumpName(std::string_view stem);
 // that XLA is known to have left out passes that changed the module.
 std::vector<std::string> PassesToCharge(absl::Span<const DumpName> names,
                                         bool is_filtered);
+
+// For each of those files, whether its layouts have been assigned.
+std::vector<LayoutStage> LayoutStages(absl::Span<const DumpName> names);
 
 // "passes up to PASS", unless `charged` already names several.
 std::string PassesUpTo(std::string_view charged);

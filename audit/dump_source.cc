@@ -40,10 +40,13 @@ class DumpSource : public StepSource {
     }
     std::shared_ptr<const Module> compiled;
     ModuleSeries series = Start(driver, compiled);
+    const size_t last_change = LastChange();
     for (size_t i = 1; i < dump_.files.size(); ++i) {
       const DumpFile& file = dump_.files[i];
       driver.Announce(file.charged);
-      Step step = series.Next(file.charged, Read(file), file.path.string());
+      Step step = series.Next(
+          file.charged, Read(file), file.path.string(),
+          i < last_change ? file.layouts : dump_.files.back().layouts);
       if (std::holds_alternative<Unchanged>(step.outcome))
         step.pass = file.name.pass;
       step.origin = origin_;
@@ -52,12 +55,25 @@ class DumpSource : public StepSource {
       driver.Take(std::move(step));
     }
     if (dump_.files.back().name.step != DumpName::kLast) driver.Take(NoEnd());
+    if (!dump_.buffer_assignment.empty()) {
+      driver.Announce(kBufferAssignment);
+      driver.Take(Assignment(compiled));
+    }
     return absl::OkStatus();
   }
 
  private:
   absl::StatusOr<std::string> Read(const DumpFile& file) const {
     return ReadFile(file.path, limits_.max_file_bytes);
+  }
+
+  // The first file that holds the last module already, and so its layouts.
+  size_t LastChange() const {
+    size_t i = dump_.files.size() - 1;
+    if (i < 2 || dump_.files[i - 1].layouts != LayoutStage::kUnknown) return i;
+    const absl::StatusOr<std::string> last = Read(dump_.files[i]);
+    while (i > 1 && Read(dump_.files[i - 1]) == last) --i;
+    return i;
   }
 
   Step Gap(std::string pass, const DumpFile& file, std::string_view reason,
@@ -90,6 +106,25 @@ class DumpSource : public StepSource {
     if (is_input && !absl::StrContains(*text, "constant({...})"))
       compiled = *first;
     return {*std::move(first), *std::move(text), limits_};
+  }
+
+  // It needs the last file's own names and order, which a series may pass over.
+  Step Assignment(std::shared_ptr<const Module> compiled) const {
+    const DumpFile file = {dump_.buffer_assignment};
+    absl::StatusOr<std::string> text = Read(file);
+    absl::StatusOr<std::shared_ptr<const Module>> last =
+        text.ok() ? LoadModule(dump_.files.back().path, limits_)
+                  : text.status();
+    if (!last.ok()) {
+      return Gap(kBufferAssignment, file, last.status().message(),
+                 "a module that cannot be read");
+    }
+    return {.pass = kBufferAssignment,
+            .origin = origin_,
+            .before = *std::move(last),
+            .outcome = Assigned{*std::move(text)},
+            .compiled = std::move(compiled),
+            .file = file.path.filename()};
   }
 
   Step NoEnd() const {

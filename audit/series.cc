@@ -18,10 +18,12 @@
 namespace hlocheck {
 
 Step ModuleSeries::Next(std::string pass, absl::StatusOr<std::string> text,
-                        std::string_view file) {
+                        std::string_view file, LayoutStage stage) {
   Step step = {.pass = std::move(pass), .before = latest_};
   const bool follows_a_gap = std::exchange(has_skipped_, false);
-  if (text.ok() && *text == text_ && !text_.empty()) return step;
+  const bool is_same_stage = std::exchange(stage_, stage) == stage;
+  if (text.ok() && *text == text_ && !text_.empty() && is_same_stage)
+    return step;
 
   absl::StatusOr<std::unique_ptr<Module>> parsed =
       text.ok() ? ParseModule(*text, file, limits_) : text.status();
@@ -33,6 +35,10 @@ Step ModuleSeries::Next(std::string pass, absl::StatusOr<std::string> text,
   }
   if (follows_a_gap) step.pass = PassesUpTo(step.pass);
   text_ = *std::move(text);
+  // Only a change is worth a note that layouts mean nothing yet.
+  if (stage == LayoutStage::kAssigned || latest_ == nullptr ||
+      !SameModule(*latest_, **parsed))
+    NoteLayoutStage(stage, **parsed);
   const absl::Status valid = Verify(**parsed);
   if (latest_ == nullptr) {
     step.outcome = NotJudged{"there is no valid module before this step",

@@ -12,6 +12,7 @@
 #include "check/step.h"
 #include "hlo/module.h"
 #include "hlo/text/parse_limits.h"
+#include "interpreter/library/layouts.h"
 
 namespace hlocheck {
 
@@ -26,13 +27,14 @@ class ModuleSeries {
   // that cannot be read is no fault of the compiler's: that step is not judged,
   // and the next is charged with both.
   Step Next(std::string pass, absl::StatusOr<std::string> text,
-            std::string_view file);
+            std::string_view file, LayoutStage stage = LayoutStage::kUnknown);
 
  private:
   // Null after a module that does not verify.
   std::shared_ptr<const Module> latest_;
   std::string text_;
   ParseLimits limits_;
+  LayoutStage stage_ = LayoutStage::kUnknown;
   bool has_skipped_ = false;
 };
 

@@ -4,7 +4,7 @@
 
 namespace hlocheck {
 
-inline constexpr char kVersion[] = "0.2.0-dev";
+inline constexpr char kVersion[] = "0.2.0";
 
 }  // namespace hlocheck
 

@@ -53,7 +53,16 @@ Finding Evidence(const StepResult& result, OracleOptions options,
     finding.after_text.clear();
     finding.witness = Literal::Tuple(executed->runs.front().input).Leaves();
     finding.observed = executed->runs.front().result.Leaves();
+    finding.kernel = executed->kernel;
+    finding.is_region = step.before->header.name == "region";
     return finding;
+  }
+  if (const auto* assigned = std::get_if<Assigned>(&step.outcome)) {
+    return {.verdict = result.judgement.verdict,
+            .reason = result.judgement.reason,
+            .allowed = result.allowed,
+            .before_text = PrintModule(*step.before),
+            .buffer_assignment = assigned->text};
   }
   const auto* crashed = std::get_if<Crashed>(&step.outcome);
   return {.verdict = result.judgement.verdict,
@@ -83,6 +92,8 @@ Finding Attribute(Finding finding, const StepResult& result,
   finding.step_flags = origin.flags;
   if (step.compiled != nullptr)
     finding.input_text = PrintModule(*step.compiled);
+  else if (finding.is_region && origin.kind != Origin::Kind::kDump)
+    finding.input_text = PrintModule(*step.before);
   finding.standard_error = step.standard_error;
   if (origin.kind != Origin::Kind::kDump) {
     finding.fault = absl::StrCat(step.pass, rule.empty() ? "" : " ", rule, " ",

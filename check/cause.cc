@@ -17,7 +17,11 @@
 #include "hlo/literal.h"
 #include "hlo/module.h"
 #include "hlo/text/source_location.h"
+#include "interpreter/devices/arguments.h"
+#include "interpreter/devices/topology.h"
 #include "interpreter/interpreter.h"
+#include "interpreter/library/lower.h"
+#include "oracle/devices/explain.h"
 #include "oracle/explain/explain.h"
 #include "oracle/judgement.h"
 
@@ -31,24 +35,6 @@ Movement MovementOf(const StepResult& result) {
   if (change.became_nan + change.became_infinite > 0)
     return Movement::kBecameSpecial;
   return Moved(change) ? Movement::kMoved : Movement::kNone;
-}
-
-// A constant has no line of its own that would help: this is where it is used.
-const Instruction& FirstComputing(const Module& module,
-                                  const Instruction& start) {
-  const auto only_holds = [](const Instruction& instruction) {
-    return instruction.opcode() == Opcode::kConstant ||
-           instruction.opcode() == Opcode::kBroadcast ||
-           instruction.opcode() == Opcode::kParameter;
-  };
-  const Instruction* place = &start;
-  for (const Computation* computation : module.computations()) {
-    for (const Instruction* user : computation->instructions()) {
-      if (only_holds(*place) && absl::c_linear_search(user->operands(), place))
-        place = user;
-    }
-  }
-  return *place;
 }
 
 // With no module to compare with, the likeliest place for rounding to have
@@ -94,19 +80,26 @@ Place PlaceOf(const StepResult& result, const Arguments& input,
   if (result.judgement.given.empty()) return {};
   const std::optional<Arguments> witness = Regroup(input, *step.before);
   if (!witness) return {};
-  if (step.after() == nullptr)
-    return result.is_finding()
-               ? Place()
-               : WorstCancellation(*step.before, *witness, options);
+  const WithLibraryCallsLowered from(*step.before, options.kernels.get());
+  if (step.after() == nullptr) {
+    const auto run = devices::PlainRun::Of(*from, *witness);
+    if (result.is_finding() || !run.ok()) return {};
+    return WorstCancellation(run->module(), run->arguments(), options);
+  }
   const ResultChange& change = result.judgement.given.front();
+  const WithLibraryCallsLowered to(*step.after(), options.kernels.get());
+  if (devices::HasDevices(*from)) {
+    const Region first = FirstDivergenceOnDevices(*from, *to, *witness,
+                                                  {.interpreter = options});
+    return {first.before_name, first.source};
+  }
   const Counterparts first = FirstDivergence(
-      *step.before, *step.after(),
+      *from, *to,
       {.witness = *witness, .output = change.output, .index = change.index},
       options);
-  const Instruction& before = FirstComputing(*step.before, *first.before);
-  Place place = {before.name(), SourceLocation(*step.before, before)};
-  if (place.source.empty())
-    place.source = SourceLocation(*step.after(), *first.after);
+  const Instruction& before = *first.before;
+  Place place = {before.name(), SourceLocation(*from, before)};
+  if (place.source.empty()) place.source = SourceLocation(*to, *first.after);
   return place;
 }
 
@@ -158,8 +151,11 @@ std::optional<Place> FirstNan(const Module& module, const Arguments& input,
                                 const Literal& value) {
     if (first == nullptr && HasNan(value)) first = &instruction;
   };
-  const absl::StatusOr<Literal> result =
-      Interpreter(options).Run(*module.entry(), input, observer);
+  const WithLibraryCallsLowered plain(module, options.kernels.get());
+  const auto run = devices::PlainRun::Of(*plain, input);
+  if (!run.ok()) return std::nullopt;
+  const absl::StatusOr<Literal> result = Interpreter(options).Run(
+      *run->module().entry(), run->arguments(), observer);
   if (!result.ok() || first == nullptr || !HasNan(*result)) return std::nullopt;
   return Place{first->name(), SourceLocation(module, *first)};
 }

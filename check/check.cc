@@ -17,6 +17,7 @@
 #include "check/step.h"
 #include "hlo/module.h"
 #include "hlo/shape.h"
+#include "oracle/buffers/buffers.h"
 #include "oracle/judgement.h"
 #include "oracle/oracle.h"
 #include "oracle/verdict.h"
@@ -28,7 +29,8 @@ namespace {
 // The worst judgement of any run, which is then the only run kept. A generated
 // input that cannot be judged counts only if no other can.
 Judgement JudgeRuns(const Module& module, Executed& executed,
-                    const OracleOptions& options) {
+                    OracleOptions options) {
+  options.full_precision |= executed.full_precision;
   Judgement worst;
   Executed::Run worst_run;
   int worst_rank = -1;
@@ -95,6 +97,9 @@ StepResult Driver::Judge(Step step) {
           },
           [&](Executed& executed) {
             judgement = JudgeRuns(*step.before, executed, options_.oracle);
+          },
+          [&](const Assigned& assigned) {
+            judgement = JudgeBufferAssignment(*step.before, assigned.text);
           },
           [&](const Crashed& crashed) {
             judgement = {.verdict = Verdict::kCrash, .reason = crashed.reason};

@@ -41,10 +41,11 @@ struct CostChange {
 };
 
 struct StepResult {
-  // Whether the pass gave another module, or code.
+  // Whether the pass gave another module, code, or places in memory.
   bool changed() const {
     return std::holds_alternative<Rewritten>(step.outcome) ||
-           std::holds_alternative<Executed>(step.outcome);
+           std::holds_alternative<Executed>(step.outcome) ||
+           std::holds_alternative<Assigned>(step.outcome);
   }
   bool is_idle() const {
     return std::holds_alternative<Unchanged>(step.outcome);

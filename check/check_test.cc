@@ -167,6 +167,9 @@ TEST_F(PlantedTest, TallyCountsVerdictsRulesAndCosts) {
                                       NamedCount{"add-zero", 2},
                                       NamedCount{"not-of-less", 0},
                                       NamedCount{"logical-shift", 1}));
+  EXPECT_THAT(pass.rules_proved, ElementsAre(NamedCount{"double-negation", 1}));
+  EXPECT_THAT(pass.rules_proved_over_reals,
+              testing::Contains(testing::Field(&NamedCount::name, "add-zero")));
   EXPECT_EQ(pass.flops.before, 8 + 6 + 1);
   EXPECT_LT(pass.flops.after, pass.flops.before);
   EXPECT_EQ(tally.Worst(), Verdict::kMiscompile);

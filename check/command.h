@@ -25,6 +25,10 @@ struct CommandResult {
   std::string standard_error;
 };
 
+// The failures that the limits cause.
+std::string TookTooLong(const CommandLimits& limits);
+std::string PrintedTooMuch(const CommandLimits& limits);
+
 // Gives `input` to `command` on standard input, and in a file that each `{}`
 // stands for. It is an error only if the command cannot be started.
 absl::StatusOr<CommandResult> RunFilter(std::string_view command,

@@ -31,6 +31,7 @@
 #include "hlo/numpy/numpy.h"
 #include "hlo/shape.h"
 #include "hlo/text/source_location.h"
+#include "interpreter/devices/arguments.h"
 #include "oracle/judgement.h"
 
 namespace hlocheck {
@@ -167,7 +168,9 @@ absl::StatusOr<std::vector<Arguments>> ReadGivenArguments(
   if (files.empty()) return given;
   ASSIGN_OR_RETURN(
       given.emplace_back(),
-      ReadArguments(files, ParameterShapes(module), NamesOfParameters(module)));
+      devices::ReadInAnyShape(module, [&](absl::Span<const Shape> shapes) {
+        return ReadArguments(files, shapes, NamesOfParameters(module));
+      }));
   return given;
 }
 
@@ -184,14 +187,7 @@ absl::StatusOr<std::vector<Arguments>> ReadWitness(
 }
 
 std::optional<Arguments> Regroup(const Arguments& input, const Module& module) {
-  const Shape all = Shape::Tuple(ParameterShapes(module));
-  const std::vector<Literal> leaves = Literal::Tuple(input).Leaves();
-  const auto fits = [](const Literal& leaf, const Shape& shape) {
-    return Compatible(leaf.shape(), shape);
-  };
-  if (!std::ranges::equal(leaves, all.Leaves(), fits)) return std::nullopt;
-  const Literal nested = Literal::FromLeaves(all, leaves);
-  return Arguments(nested.elements().begin(), nested.elements().end());
+  return devices::AsArguments(Literal::Tuple(input).Leaves(), module);
 }
 
 absl::StatusOr<ParameterRange> ParameterRange::Parse(std::string_view text) {
@@ -208,6 +204,14 @@ absl::StatusOr<ParameterRange> ParameterRange::Parse(std::string_view text) {
         "' is not PARAMETER=LOW:HIGH with LOW at most HIGH, such as x=0:1"));
   }
   return parsed;
+}
+
+ValueRanges RangesThatFit(absl::Span<const ParameterRange> ranges,
+                          const Module& module) {
+  ValueRanges fitted;
+  for (const ParameterRange& range : ranges)
+    fitted.merge(FitRanges({range}, module).value_or(ValueRanges()));
+  return fitted;
 }
 
 absl::StatusOr<FittedInputs> FitInputs(const UserInputs& inputs,

@@ -52,6 +52,10 @@ struct FittedInputs {
 absl::StatusOr<FittedInputs> FitInputs(const UserInputs& inputs,
                                        const Module& module);
 
+// Of the ranges, those whose parameter the module has, in a type that suits.
+ValueRanges RangesThatFit(absl::Span<const ParameterRange> ranges,
+                          const Module& module);
+
 }  // namespace hlocheck
 
 #endif  // HLOCHECK_CHECK_GIVEN_H_

@@ -13,6 +13,7 @@
 #include "base/status_macros.h"
 #include "check/check.h"
 #include "check/command.h"
+#include "check/pass_server.h"
 #include "check/pipeline.h"
 #include "check/step.h"
 #include "hlo/equality.h"
@@ -52,17 +53,21 @@ Origin OriginOf(const CommandLimits& limits) {
 class ShellCommand : public Pipeline {
  public:
   ShellCommand(std::string command, const CommandLimits& limits,
-               const ParseLimits& parse_limits)
+               const ParseLimits& parse_limits, std::string socket)
       : command_(std::move(command)),
         limits_(limits),
         parse_limits_(parse_limits),
-        origin_(std::make_shared<Origin>(OriginOf(limits))) {}
+        origin_(std::make_shared<Origin>(OriginOf(limits))),
+        server_(std::move(socket)) {}
 
   absl::Status Run(std::shared_ptr<const Module> module,
                    Driver& driver) const override {
     driver.Announce(command_);
     const std::string input = PrintModule(*module);
-    ASSIGN_OR_RETURN(CommandResult result, RunFilter(command_, input, limits_));
+    ASSIGN_OR_RETURN(CommandResult result,
+                     server_.socket().empty()
+                         ? RunFilter(command_, input, limits_)
+                         : server_.Apply(input, limits_));
     Step step = {.pass = command_,
                  .origin = origin_,
                  .before = module,
@@ -85,11 +90,11 @@ class ShellCommand : public Pipeline {
     return {{"--pass-cmd", command_}};
   }
   std::shared_ptr<const Pipeline> Only(std::string_view) const override {
-    return std::make_shared<ShellCommand>(*this);
+    return Guarded(limits_.seconds);
   }
   std::shared_ptr<const Pipeline> Guarded(double seconds) const override {
     return PassCommand(command_, {seconds, limits_.max_output_bytes},
-                       parse_limits_);
+                       parse_limits_, server_.socket());
   }
 
  private:
@@ -97,15 +102,17 @@ class ShellCommand : public Pipeline {
   CommandLimits limits_;
   ParseLimits parse_limits_;
   std::shared_ptr<const Origin> origin_;
+  mutable PassServer server_;
 };
 
 }  // namespace
 
 std::shared_ptr<const Pipeline> PassCommand(std::string command,
                                             const CommandLimits& limits,
-                                            const ParseLimits& parse_limits) {
+                                            const ParseLimits& parse_limits,
+                                            std::string socket) {
   return std::make_shared<ShellCommand>(std::move(command), limits,
-                                        parse_limits);
+                                        parse_limits, std::move(socket));
 }
 
 std::vector<std::string> TimeoutFlag(double seconds) {

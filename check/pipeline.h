@@ -50,10 +50,11 @@ inline std::shared_ptr<const Module> InputOf(const Step& step) {
 std::shared_ptr<const Pipeline> BuiltInPasses(std::vector<const Pass*> passes,
                                               PassOptions options = {});
 
-// A shell command, as RunFilter takes it.
+// A shell command, as RunFilter takes it. With a `socket`, the PassServer there
+// does its work, and the command is only what a finding replays.
 std::shared_ptr<const Pipeline> PassCommand(
     std::string command, const CommandLimits& limits = {},
-    const ParseLimits& parse_limits = {});
+    const ParseLimits& parse_limits = {}, std::string socket = "");
 
 // The verdict of the same name.
 Verdict AsVerdict(Guarantee guarantee);

@@ -131,6 +131,13 @@ void Recorder::Add(StepResult result) {
   if (options_.on_result) options_.on_result(result);
   const std::lock_guard lock(mutex_);
   unexplained_.reset();
+  if (const auto& module = result.step.before) {
+    const ModuleAttributes& header = module->header.attributes;
+    // The product of two counts that a file gave might overflow.
+    constexpr int64_t kMost = int64_t{1} << 31;
+    record_.modules.back().devices = std::min(header.replica_count, kMost) *
+                                     std::min(header.num_partitions, kMost);
+  }
   Keep(std::move(result), std::move(finding), record_);
 }
 

@@ -44,6 +44,8 @@ struct ModuleRecord {
   std::string why_no_inputs;
   // Without their modules and witnesses, which would add up to much memory.
   std::vector<StepResult> steps;
+  // Replicas times partitions, as its header has them.
+  int64_t devices = 1;
 };
 
 // Something that was not judged.

@@ -48,6 +48,16 @@ struct Executed {
     std::optional<int64_t> given;
   };
   std::vector<Run> runs;
+  // If the module is one kernel of a larger one, its name there.
+  std::string kernel;
+  // As in OracleOptions.
+  bool full_precision = false;
+};
+
+// The module's values were given places in memory.
+struct Assigned {
+  // As in XLA's buffer-assignment.txt.
+  std::string text;
 };
 
 // The pass died, hung or gave an error.
@@ -69,8 +79,8 @@ struct NotJudged {
   std::string cause;
 };
 
-using Outcome =
-    std::variant<Unchanged, Rewritten, Executed, Crashed, IllFormed, NotJudged>;
+using Outcome = std::variant<Unchanged, Rewritten, Executed, Assigned, Crashed,
+                             IllFormed, NotJudged>;
 
 struct Step {
   // What the pass left, or null.

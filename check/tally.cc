@@ -24,9 +24,13 @@ Entry& Named(std::vector<Entry>& entries, std::string_view name) {
   return entries.emplace_back(Entry{.name = std::string(name)});
 }
 
-void AddCause(PassTally& pass, std::string_view cause, int64_t count) {
-  Named(pass.causes, cause).count += count;
-  std::ranges::sort(pass.causes, {}, &NamedCount::name);
+// To counts that are in order of name.
+void AddCount(std::vector<NamedCount>& counts, std::string_view name,
+              int64_t count) {
+  auto place = std::ranges::lower_bound(counts, name, {}, &NamedCount::name);
+  if (place == counts.end() || place->name != name)
+    place = counts.insert(place, {std::string(name)});
+  place->count += count;
 }
 
 void operator+=(CostChange& sum, const CostChange& more) {
@@ -49,8 +53,12 @@ void AddModule(const Runs& runs, PassTally& pass) {
   bool proved = true;
   std::optional<Verdict> worst;
   for (const StepResult* run : runs) {
-    for (const std::string_view rule : run->step.fired)
+    for (const std::string_view rule : run->step.fired) {
       ++Named(pass.rules, rule).count;
+      if (run->judgement.proved) AddCount(pass.rules_proved, rule, 1);
+      if (run->judgement.proved_over_reals)
+        AddCount(pass.rules_proved_over_reals, rule, 1);
+    }
     pass.flops += run->flops;
     pass.bytes_accessed += run->bytes_accessed;
     if (run->is_idle()) continue;
@@ -62,7 +70,7 @@ void AddModule(const Runs& runs, PassTally& pass) {
     pass.set_aside += judgement.set_aside;
     pass.findings += run->is_finding();
     if (judgement.verdict == Verdict::kInconclusive) {
-      AddCause(pass, judgement.cause, 1);
+      AddCount(pass.causes, judgement.cause, 1);
     }
   }
   ++pass.checks;
@@ -82,8 +90,11 @@ void MergePass(const PassTally& from, PassTally& into) {
   for (const auto& [name, count] : from.rules) {
     Named(into.rules, name).count += count;
   }
-  for (const auto& [name, count] : from.causes) {
-    AddCause(into, name, count);
+  for (const auto counts :
+       {&PassTally::rules_proved, &PassTally::rules_proved_over_reals,
+        &PassTally::causes}) {
+    for (const auto& [name, count] : from.*counts)
+      AddCount(into.*counts, name, count);
   }
   into.flops += from.flops;
   into.bytes_accessed += from.bytes_accessed;
@@ -120,7 +131,7 @@ void Tally::Excuse(std::string_view name, Verdict verdict,
                    std::string_view cause) {
   PassTally& pass = Named(passes, name);
   --pass.findings;
-  AddCause(pass, cause, 1);
+  AddCount(pass.causes, cause, 1);
   // A module on which the pass went wrong twice has only one verdict.
   int64_t& count = pass.verdicts[static_cast<int>(verdict)];
   if (count == 0) return;

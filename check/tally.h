@@ -39,6 +39,10 @@ struct PassTally {
   int64_t findings = 0;
   // Firings of every rule that is switched on, in the pass's order.
   std::vector<NamedCount> rules;
+  // Those firings that were in a step that was proved, and in one that was
+  // proved over the reals. In order of name, and without zeros.
+  std::vector<NamedCount> rules_proved;
+  std::vector<NamedCount> rules_proved_over_reals;
   // Inconclusive steps by their cause, in order of name.
   std::vector<NamedCount> causes;
   // Summed over the modules that it was given, where they were measured.

@@ -47,16 +47,19 @@ Json PassToJson(const PassTally& pass) {
   for (int v = 0; v < kVerdictCount; ++v) {
     if (pass.verdicts[v] > 0) verdicts[VerdictKey(v)] = pass.verdicts[v];
   }
-  Json object = {{"name", pass.name},
-                 {"checks", pass.checks},
-                 {"changed", pass.changed},
-                 {"proved", pass.proved},
-                 {"inputs", pass.inputs},
-                 {"set_aside", pass.set_aside},
-                 {"findings", pass.findings},
-                 {"verdicts", verdicts},
-                 {"obstacles", CountsToJson(pass.causes)},
-                 {"rules", CountsToJson(pass.rules)}};
+  Json object = {
+      {"name", pass.name},
+      {"checks", pass.checks},
+      {"changed", pass.changed},
+      {"proved", pass.proved},
+      {"inputs", pass.inputs},
+      {"set_aside", pass.set_aside},
+      {"findings", pass.findings},
+      {"verdicts", verdicts},
+      {"obstacles", CountsToJson(pass.causes)},
+      {"rules", CountsToJson(pass.rules)},
+      {"rules_proved", CountsToJson(pass.rules_proved)},
+      {"rules_proved_over_reals", CountsToJson(pass.rules_proved_over_reals)}};
   if (pass.has_costs()) {
     object["flops"] = CostToJson(pass.flops);
     object["bytes_accessed"] = CostToJson(pass.bytes_accessed);
@@ -73,6 +76,10 @@ PassTally PassFromJson(const Json& object) {
                     .set_aside = object.at("set_aside").get<int64_t>(),
                     .findings = object.at("findings").get<int64_t>(),
                     .rules = CountsFromJson(object.at("rules")),
+                    .rules_proved = CountsFromJson(
+                        object.value("rules_proved", Json::object())),
+                    .rules_proved_over_reals = CountsFromJson(object.value(
+                        "rules_proved_over_reals", Json::object())),
                     .causes = CountsFromJson(object.at("obstacles"))};
   for (int v = 0; v < kVerdictCount; ++v) {
     pass.verdicts[v] = object.at("verdicts").value(VerdictKey(v), int64_t{0});

@@ -20,11 +20,11 @@
 #include "cli/terminal.h"
 #include "hlo/module.h"
 #include "hlo/opcode.h"
-#include "hlo/text/load.h"
 #include "hlo/text/parse_limits.h"
 #include "nlohmann/json.hpp"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/points_to.h"
+#include "xla/convert.h"
 
 namespace hlocheck {
 namespace {
@@ -32,6 +32,7 @@ namespace {
 struct AnalyzeFlags {
   std::string module;
   CostRates rates;
+  std::string python;
   ParseLimits parse;
   bool json = false;
 };
@@ -47,6 +48,7 @@ void Declare(FlagSet& set, AnalyzeFlags& flags) {
   set.Add({.name = "--bytes-per-second",
            .value = Flag::Number{&flags.rates.bytes_per_second, 0},
            .help = "Likewise"});
+  AddPython(set, flags.python);
   AddParseLimits(set, flags.parse);
 }
 
@@ -150,7 +152,7 @@ std::string AnalysesToText(const Computation& entry, const CostAnalysis& costs,
 absl::StatusOr<ExitStatus> Run(const AnalyzeFlags& flags) {
   std::optional<Progress> progress("analysing");
   ASSIGN_OR_RETURN(const std::unique_ptr<Module> module,
-                   LoadModule(flags.module, flags.parse));
+                   xla::LoadAnyModule(flags.module, flags.python, flags.parse));
   const Computation& entry = *module->entry();
   const CostAnalysis costs = AnalyzeCost(*module, flags.rates);
   const PointsToAnalysis points_to(entry);

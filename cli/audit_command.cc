@@ -43,6 +43,7 @@ struct AuditFlags {
   OracleOptions oracle;
   ParseLimits parse;
   bool json = false;
+  bool with_text = false;
 };
 
 void Declare(FlagSet& set, AuditFlags& flags) {
@@ -57,6 +58,7 @@ void Declare(FlagSet& set, AuditFlags& flags) {
   AddFindingsFolder(set, flags.out);
   AddReportFile(set, flags.report);
   AddParseLimits(set, flags.parse);
+  AddWithText(set, flags.with_text);
 }
 
 bool Changed(const StepResult& result) {
@@ -66,11 +68,15 @@ bool Changed(const StepResult& result) {
 
 Json StepToJson(const ModuleRecord& module, const StepResult& result) {
   const Judgement& judgement = result.judgement;
-  Json step = {
-      {"file", result.step.file},           {"pass", result.step.pass},
-      {"verdict", Name(judgement.verdict)}, {"module", module.name},
-      {"changed", Changed(result)},         {"proved", judgement.proved},
-      {"inputs", judgement.inputs},         {"reason", judgement.reason}};
+  Json step = {{"file", result.step.file},
+               {"pass", result.step.pass},
+               {"verdict", Name(judgement.verdict)},
+               {"module", module.name},
+               {"changed", Changed(result)},
+               {"proved", judgement.proved},
+               {"proved_over_reals", judgement.proved_over_reals},
+               {"inputs", judgement.inputs},
+               {"reason", judgement.reason}};
   for (const ResultChange& change : judgement.given)
     step["given"].push_back(ChangeToJson(change));
   return step;
@@ -170,6 +176,7 @@ report::Facts AuditFacts(const Record& record, const AuditFlags& flags) {
   int64_t findings = 0;
   for (const ModuleRecord& module : record.modules) {
     report::AuditedModule& shown = facts.pipelines.emplace_back(module.name);
+    shown.devices = module.devices;
     for (const StepResult& result : module.steps) {
       shown.steps.push_back({.pass = result.step.pass,
                              .file = result.step.file,
@@ -196,11 +203,8 @@ absl::StatusOr<ExitStatus> Run(const AuditFlags& flags) {
   const auto show = [&](const Record& record) {
     report::Facts facts = AuditFacts(record, flags);
     output.CompareWithBaseline(facts, {.is_partial = facts.IsIncomplete()});
-    if (flags.json) {
-      PrintJson(AuditToJson(record, facts));
-    } else {
-      Print(AuditToText(record, facts));
-    }
+    PrintAnswer(AuditToJson(record, facts), AuditToText(record, facts),
+                flags.json, flags.with_text);
     return output.Finish(ExitStatusFor(record, flags.oracle.allowed),
                          std::move(facts));
   };

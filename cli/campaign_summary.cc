@@ -111,13 +111,22 @@ std::string Notes(const report::Facts& facts) {
 }  // namespace
 
 report::Facts FactsOf(const Results& results) {
+  constexpr size_t kMostUnmatchedNamed = 5;
   report::Facts facts = {.verdict = results.Worst(),
                          .counts = results.counts,
                          .campaigns = results.campaigns,
                          .why_inconclusive = results.why_inconclusive,
                          .caveats = results.notes};
+  std::vector<std::string> unmatched;
   for (const auto& [line, count] : results.counts.suppressed) {
-    if (count == 0)
+    if (count == 0) unmatched.push_back(line);
+  }
+  if (unmatched.size() > kMostUnmatchedNamed) {
+    facts.caveats.insert(absl::StrCat(
+        unmatched.size(),
+        " suppressions matched nothing; --json and --report list them."));
+  } else {
+    for (const std::string& line : unmatched)
       facts.caveats.insert(
           absl::StrCat("The suppression '", line, "' matched nothing."));
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "check/given.h"
 #include "check/pipeline.h"
@@ -25,6 +26,7 @@
 #include "hlo/text/parse_limits.h"
 #include "nlohmann/json.hpp"
 #include "oracle/judgement.h"
+#include "report/escape.h"
 #include "report/facts.h"
 
 namespace hlocheck {
@@ -35,16 +37,17 @@ struct CheckFlags {
   UserInputs inputs;
   std::string out;
   ReportRequest report;
-  StepFlags steps;
+  StepFlags steps = {.cuts_to_kernel = true};
   OracleOptions oracle;
   ParseLimits parse;
   bool json = false;
+  bool with_text = false;
 };
 
 void Declare(FlagSet& set, CheckFlags& flags) {
   set.Add({.name = "modules",
            .value = &flags.modules,
-           .help = "HLO text files, or the folders of findings to run again",
+           .help = "Files of modules, or the folders of findings to run again",
            .required = true,
            .is_input = true});
   AddStepFlags(set, flags.steps);
@@ -54,6 +57,7 @@ void Declare(FlagSet& set, CheckFlags& flags) {
   AddFindingsFolder(set, flags.out);
   AddReportFile(set, flags.report);
   AddParseLimits(set, flags.parse);
+  AddWithText(set, flags.with_text);
 }
 
 absl::StatusOr<std::vector<Task>> TasksOfFindings(CheckFlags& flags) {
@@ -64,10 +68,34 @@ absl::StatusOr<std::vector<Task>> TasksOfFindings(CheckFlags& flags) {
   std::vector<Task> tasks;
   for (const std::string& folder : flags.modules) {
     ASSIGN_OR_RETURN(
-        tasks.emplace_back(),
-        TaskOfFinding(folder, flags.steps, flags.parse, flags.oracle.allowed));
+        const std::vector<Task> own,
+        TasksOfFinding(folder, flags.steps, flags.parse, flags.oracle.allowed));
+    tasks.insert(tasks.end(), own.begin(), own.end());
   }
   return tasks;
+}
+
+// A line for each finding that was run again.
+std::string FixesToText(const std::vector<std::string>& folders,
+                        const Record& record) {
+  std::string text;
+  for (const std::string& folder : folders) {
+    bool shows = false;
+    bool is_judged = record.left.empty();
+    for (const ModuleRecord& module : record.modules) {
+      if (module.name != folder) continue;
+      for (const StepResult& result : module.steps) {
+        shows |= result.is_finding();
+        is_judged &= result.judgement.verdict != Verdict::kInconclusive;
+      }
+    }
+    absl::StrAppend(&text,
+                    shows       ? "still shows: "
+                    : is_judged ? "fixed: "
+                                : "not shown to be fixed: ",
+                    folder, "\n");
+  }
+  return report::Printable(text) + "\n";
 }
 
 absl::StatusOr<ExitStatus> Run(const CheckFlags& given) {
@@ -78,9 +106,10 @@ absl::StatusOr<ExitStatus> Run(const CheckFlags& given) {
                    MakePipeline(flags.steps, flags.parse));
   pipeline = pipeline->Guarded(flags.steps.command_limits.seconds);
   ASSIGN_OR_RETURN(std::vector<Task> tasks,
-                   has_findings ? TasksOfFindings(flags)
-                                : TasksOfModules(flags.modules, pipeline,
-                                                 flags.inputs, flags.parse));
+                   has_findings
+                       ? TasksOfFindings(flags)
+                       : TasksOfModules(flags.modules, pipeline, flags.inputs,
+                                        flags.steps.python, flags.parse));
   Counts reached;
   for (const Task& task : tasks) reached.AddModule(*task.module);
 
@@ -93,13 +122,13 @@ absl::StatusOr<ExitStatus> Run(const CheckFlags& given) {
     output.CompareWithBaseline(facts, {.is_partial = !record.left.empty(),
                                        .pipeline = pipeline.get(),
                                        .oracle = flags.oracle});
-    if (flags.json) {
-      Json object = SummaryToJson(facts);
-      AddInputsToJson(record, object);
-      PrintJson(object);
-    } else {
-      Print(InputsToText(record) + SummaryToText(facts));
-    }
+    Json object = SummaryToJson(facts);
+    AddInputsToJson(record, object);
+    PrintAnswer(std::move(object),
+                (has_findings ? FixesToText(flags.modules, record)
+                              : InputsToText(record)) +
+                    SummaryToText(facts),
+                flags.json, flags.with_text);
     return output.Finish(ExitStatusFor(record, flags.oracle.allowed),
                          std::move(facts));
   };

@@ -8,7 +8,6 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "base/files.h"
 #include "base/status_macros.h"
 #include "check/check.h"
 #include "check/given.h"
@@ -31,6 +30,7 @@
 #include "oracle/judgement.h"
 #include "oracle/verdict.h"
 #include "report/escape.h"
+#include "xla/convert.h"
 
 namespace hlocheck {
 namespace {
@@ -41,8 +41,10 @@ struct EquivFlags {
   UserInputs inputs;
   std::string out;
   OracleOptions oracle;
+  std::string python;
   ParseLimits parse;
   bool json = false;
+  bool with_text = false;
 };
 
 void Declare(FlagSet& set, EquivFlags& flags) {
@@ -60,7 +62,9 @@ void Declare(FlagSet& set, EquivFlags& flags) {
   AddOracleFlags(set, flags.oracle);
   AddJobs(set, flags.oracle.jobs);
   AddFindingsFolder(set, flags.out);
+  AddPython(set, flags.python);
   AddParseLimits(set, flags.parse);
+  AddWithText(set, flags.with_text);
 }
 
 // One step, by no pass.
@@ -80,7 +84,9 @@ class Replacement : public StepSource {
 
 absl::StatusOr<Outcome> ReadAfter(const EquivFlags& flags) {
   ASSIGN_OR_RETURN(std::string text,
-                   ReadFile(flags.after, flags.parse.max_file_bytes));
+                   xla::ReadAsHloText(flags.after, flags.python, flags.parse));
+  if (flags.after.ends_with("buffer-assignment.txt"))
+    return Assigned{std::move(text)};
   absl::StatusOr<std::unique_ptr<Module>> after =
       ParseAndVerify(text, flags.after, flags.parse);
   if (after.ok()) return Rewritten{*std::move(after)};
@@ -101,6 +107,7 @@ Json AnswerToJson(const Record& record) {
   Json object = {{"verdict", Name(judgement.verdict)},
                  {"reason", judgement.reason},
                  {"proved", judgement.proved},
+                 {"proved_over_reals", judgement.proved_over_reals},
                  {"inputs", judgement.inputs},
                  {"set_aside", judgement.set_aside},
                  {"exhaustive", judgement.exhaustive},
@@ -116,11 +123,13 @@ std::string AnswerToText(const Record& record) {
   const Judgement judgement = JudgementIn(record);
   const Colour colour = ColourOf(judgement.verdict, /*is_finding=*/false);
   const std::string evidence =
-      judgement.proved && !judgement.exhaustive
+      judgement.proved
           ? "proved for every input"
-          : absl::StrCat("on ",
-                         DescribeInputs(judgement.inputs, judgement.set_aside),
-                         judgement.exhaustive ? ", exhaustive" : "");
+          : absl::StrCat(
+                "on ", DescribeInputs(judgement.inputs, judgement.set_aside),
+                judgement.exhaustive ? ", exhaustive" : "",
+                judgement.proved_over_reals ? "; proved the same over the reals"
+                                            : "");
   return absl::StrCat(Paint(Name(judgement.verdict), colour), ", ", evidence,
                       judgement.reason.empty() ? "" : "\n  ",
                       report::Printable(judgement.reason), "\n",
@@ -128,9 +137,9 @@ std::string AnswerToText(const Record& record) {
 }
 
 absl::StatusOr<ExitStatus> Run(const EquivFlags& flags) {
-  ASSIGN_OR_RETURN(
-      std::vector<Task> tasks,
-      TasksOfModules({flags.before}, nullptr, flags.inputs, flags.parse));
+  ASSIGN_OR_RETURN(std::vector<Task> tasks,
+                   TasksOfModules({flags.before}, nullptr, flags.inputs,
+                                  flags.python, flags.parse));
   ASSIGN_OR_RETURN(Outcome after, ReadAfter(flags));
   tasks.front().source = std::make_shared<Replacement>(std::move(after));
   tasks.front().label = std::filesystem::path(flags.after).stem();
@@ -140,11 +149,8 @@ absl::StatusOr<ExitStatus> Run(const EquivFlags& flags) {
     options.folder = FindingsFolder(flags.out);
   return CheckAndShow(std::move(tasks), std::move(options),
                       [&](const Record& record) {
-                        if (flags.json) {
-                          PrintJson(AnswerToJson(record));
-                        } else {
-                          Print(AnswerToText(record));
-                        }
+                        PrintAnswer(AnswerToJson(record), AnswerToText(record),
+                                    flags.json, flags.with_text);
                         return ExitStatusFor(record, flags.oracle.allowed);
                       });
 }

@@ -35,6 +35,7 @@
 #include "hlo/module.h"
 #include "hlo/numpy/numpy.h"
 #include "hlo/text/parse_limits.h"
+#include "interpreter/devices/arguments.h"
 #include "nlohmann/json.hpp"
 #include "oracle/judgement.h"
 #include "oracle/verdict.h"
@@ -61,6 +62,7 @@ struct ExplainFlags {
   std::string out;
   ParseLimits parse;
   bool json = false;
+  bool with_text = false;
 };
 
 void Declare(FlagSet& set, ExplainFlags& flags) {
@@ -78,12 +80,17 @@ void Declare(FlagSet& set, ExplainFlags& flags) {
            .help = "The result that you got, on any machine: .npy files in "
                    "order, or one .npz with out0, ...",
            .is_input = true});
+  set.Add({.name = "--full-precision",
+           .value = &flags.oracle.full_precision,
+           .help = "That machine never cuts the f32 operands of a product to "
+                   "TF32 or bf16, as a CPU does not"});
   AddStepFlags(set, flags.steps);
-  set["--python"].needs.clear();
   AddAllow(set, flags.oracle.allowed);
+  AddKernels(set, flags.oracle.interpreter);
   AddEvaluationLimits(set, flags.oracle.interpreter.limits);
   AddFindingsFolder(set, flags.out);
   AddParseLimits(set, flags.parse);
+  AddWithText(set, flags.with_text);
 }
 
 // The steps of another source, if there is one, and then the observed result.
@@ -124,7 +131,8 @@ absl::StatusOr<std::vector<Task>> TasksOfProgram(const ExplainFlags& flags,
     ASSIGN_OR_RETURN(pipeline, MakePipeline(steps, flags.parse));
     pipeline = pipeline->Guarded(steps.command_limits.seconds);
   }
-  return TasksOfModules({flags.program}, pipeline, flags.inputs, flags.parse);
+  return TasksOfModules({flags.program}, pipeline, flags.inputs,
+                        flags.steps.python, flags.parse);
 }
 
 // The one module that the input and the observed result are of.
@@ -136,7 +144,9 @@ absl::StatusOr<Task> ChooseTask(const ExplainFlags& flags, bool is_dump) {
     if (task.inputs.given.empty()) continue;
     if (!flags.observed.empty()) {
       absl::StatusOr<Literal> result =
-          ReadResult(flags.observed, task.module->entry()->root()->shape());
+          devices::ReadResultInAnyShape(*task.module, [&](const Shape& shape) {
+            return ReadResult(flags.observed, shape);
+          });
       misfit.Update(result.status());
       if (!result.ok()) continue;
       task.source =
@@ -245,6 +255,12 @@ std::string CauseToText(const Explanation& explanation) {
                        : cause.verdict == Verdict::kInconclusive
                            ? "Whether that is allowed is not known"
                            : "That is allowed";
+  if (cause.pass == kObserved) {
+    return absl::StrCat("The result is likely to move",
+                        PlaceToText(cause.place), ".\n", judged, ": ",
+                        Name(cause.verdict),
+                        ".\nTo name the pass, add --python or give a dump.\n");
+  }
   return absl::StrCat(cause.movement == Movement::kFault
                           ? "The result goes wrong in "
                       : cause.movement == Movement::kBecameSpecial
@@ -292,6 +308,13 @@ std::string ToText(const Explanation& explanation, const Record& record,
     absl::StrAppend(&words, "Before any pass, the module gives a NaN, first",
                     PlaceToText(*explanation.own_nan), ".\n");
   }
+  for (const StepResult* result : notable) {
+    // Its row has no room for the reason.
+    if (result->judgement.verdict == Verdict::kInconclusive &&
+        std::ranges::any_of(result->judgement.given, Moved))
+      absl::StrAppend(&words, "Not judged: ", result->step.pass, ": ",
+                      result->judgement.reason, "\n");
+  }
   for (const Gap& gap : record.left)
     absl::StrAppend(&words, "Not judged: ", gap.pass, ": ", gap.reason, "\n");
   return absl::StrCat(
@@ -321,7 +344,8 @@ absl::StatusOr<ExitStatus> Run(const ExplainFlags& flags) {
     // Of a module alone, there is only something to say if a place was found.
     if (next.pass == kObserved && !is_dump && next.place.instruction.empty())
       return;
-    if (next.pass == kObserved) next.pass = xla::kCodegen;
+    if (next.pass == kObserved && (is_dump || flags.names_passes()))
+      next.pass = xla::kCodegen;
     const std::lock_guard lock(mutex);
     cause = std::move(next);
     is_xla |=
@@ -340,11 +364,9 @@ absl::StatusOr<ExitStatus> Run(const ExplainFlags& flags) {
     }
     if (is_xla && cause.movement != Movement::kNone)
       explanation.workaround = WorkaroundInXla(explanation.cause);
-    if (flags.json) {
-      PrintJson(ToJson(explanation, record));
-    } else {
-      Print(ToText(explanation, record, !flags.observed.empty()));
-    }
+    PrintAnswer(ToJson(explanation, record),
+                ToText(explanation, record, !flags.observed.empty()),
+                flags.json, flags.with_text);
     return ExitStatusFor(explanation.verdict, flags.oracle.allowed,
                          !record.findings.empty());
   };

@@ -18,9 +18,12 @@
 #include "check/pipeline.h"
 #include "cli/flag_set.h"
 #include "cli/suggest.h"
+#include "hlo/text/load.h"
+#include "oracle/solver/solver.h"
 #include "oracle/verdict.h"
 #include "passes/pass.h"
 #include "passes/registry.h"
+#include "xla/convert.h"
 #include "xla/xla.h"
 
 namespace hlocheck {
@@ -51,10 +54,12 @@ absl::Status CheckRulesExist(absl::Span<const std::string> names) {
 absl::StatusOr<std::shared_ptr<const Pipeline>> MakeXla(
     const StepFlags& flags, const ParseLimits& limits) {
   std::vector<std::string> parts;
-  ASSIGN_OR_RETURN(std::shared_ptr<const Pipeline> pipeline,
-                   xla::StartXla({flags.python, flags.passes,
-                                  flags.command_limits.seconds, limits},
-                                 parts));
+  ASSIGN_OR_RETURN(
+      std::shared_ptr<const Pipeline> pipeline,
+      xla::StartXla(
+          {flags.python, flags.passes, flags.command_limits.seconds, limits,
+           flags.target.empty() ? "cpu" : flags.target, flags.cuts_to_kernel},
+          parts));
   for (const std::string& name : flags.passes) {
     if (!absl::c_linear_search(parts, name))
       return UnknownName(
@@ -83,7 +88,7 @@ Flag::Parsed VerdictUpTo(Verdict worst, std::function<void(Verdict)> take) {
 void AddModule(FlagSet& set, std::string& file) {
   set.Add({.name = "module",
            .value = &file,
-           .help = "An HLO text file; - is standard input",
+           .help = "HLO text, StableHLO or an HLO proto; - is standard input",
            .required = true,
            .is_input = true});
 }
@@ -95,6 +100,21 @@ void AddArgs(FlagSet& set, std::vector<std::string>& files) {
            .help = "An input: .npy files in order, or one .npz with arg0, ... "
                    "or the parameters' names",
            .is_input = true});
+}
+
+void AddPython(FlagSet& set, std::string& python) {
+  set.Add({.name = "--python",
+           .value = &python,
+           .kind = "PATH",
+           .help = "A Python that has jaxlib, for XLA, StableHLO and protos",
+           .shown_default = xla::PythonToUse("")});
+}
+
+void AddWithText(FlagSet& set, bool& with_text) {
+  set.Add({.name = "--with-text",
+           .value = &with_text,
+           .help = "Add the key `text`: what is printed without --json",
+           .needs = {"--json"}});
 }
 
 void AddSeed(FlagSet& set, uint64_t& seed) {
@@ -149,6 +169,27 @@ void AddEvaluationLimits(FlagSet& set, EvaluationLimits& limits) {
            .is_limit = true});
 }
 
+void AddKernels(FlagSet& set, InterpreterOptions& options) {
+  const auto add = [&options](const std::string& text) -> absl::Status {
+    const size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      return absl::InvalidArgumentError("expected TARGET=FILE");
+    KernelMeanings kernels =
+        options.kernels ? *options.kernels : KernelMeanings();
+    std::shared_ptr<const Module>& meaning = kernels[text.substr(0, equals)];
+    if (meaning != nullptr)
+      return absl::InvalidArgumentError("that target has a meaning already");
+    ASSIGN_OR_RETURN(meaning, LoadModule(text.substr(equals + 1)));
+    options.kernels = std::make_shared<KernelMeanings>(std::move(kernels));
+    return absl::OkStatus();
+  };
+  set.Add({.name = "--kernel",
+           .value = Flag::Parsed{add, /*repeatable=*/true},
+           .kind = "TARGET=FILE",
+           .help = "A custom-call of this target, or the Pallas kernel of this "
+                   "name, means the HLO in FILE"});
+}
+
 void AddAllow(FlagSet& set, Verdict& allowed) {
   const auto allow = [&allowed](Verdict worst) { allowed = worst; };
   set.Add({.name = "--allow",
@@ -164,7 +205,13 @@ void AddOracleFlags(FlagSet& set, OracleOptions& options) {
       {.name = "--inputs",
        .value = Flag::Number{&options.inputs, 0},
        .help = "Inputs to generate; by default, as many as suit the module"});
+  set.Add(
+      {.name = "--solver-steps",
+       .value = Flag::Number{&options.solver_steps, 0},
+       .help = "The budget for a proof or a rare input, in the solver's steps",
+       .shown_default = absl::StrCat(SolverSteps(options))});
   AddAllow(set, options.allowed);
+  AddKernels(set, options.interpreter);
   AddEvaluationLimits(set, options.interpreter.limits);
 }
 
@@ -197,16 +244,24 @@ void AddStepFlags(FlagSet& set, StepFlags& flags) {
            .help = "A pass as a shell command, from standard input to standard "
                    "output; {} stands for a file that holds the module",
            .excludes = {"--passes", "--disable-rules", "--guarantee"}});
+  set.Add({.name = "--pass-socket",
+           .value = &flags.socket,
+           .kind = "PATH",
+           .help = "A server that does the work of --pass-cmd, with no process "
+                   "for each module",
+           .needs = {"--pass-cmd"}});
   set.Add({.name = "--xla",
            .value = &flags.xla,
-           .help = "Run XLA's CPU compiler, from jaxlib; --passes then names "
+           .help = "Run XLA's compiler, from jaxlib; --passes then names "
                    "its passes",
            .excludes = {"--pass-cmd", "--disable-rules", "--guarantee"}});
-  set.Add({.name = "--python",
-           .value = &flags.python,
-           .kind = "PATH",
-           .help = "A Python that has jaxlib",
-           .shown_default = "python3",
+  AddPython(set, flags.python);
+  set.Add({.name = "--target",
+           .value = &flags.target,
+           .kind = "NAME",
+           .help = "Whose passes XLA runs: cpu, a100, h100, b200, or a file "
+                   "that describes a GPU. No GPU is needed",
+           .shown_default = "cpu",
            .needs = {"--xla"}});
   set.Add({.name = "--pass-timeout",
            .value = Flag::Number{&flags.command_limits.seconds, 0.001},
@@ -239,7 +294,8 @@ absl::StatusOr<std::shared_ptr<const Pipeline>> MakePipeline(
     const StepFlags& flags, const ParseLimits& limits) {
   if (flags.xla) return MakeXla(flags, limits);
   if (!flags.command.empty())
-    return PassCommand(flags.command, flags.command_limits, limits);
+    return PassCommand(flags.command, flags.command_limits, limits,
+                       flags.socket);
   ASSIGN_OR_RETURN(const std::vector<const Pass*> named,
                    SelectPasses(flags.passes, flags.pass_options));
   return BuiltInPasses(named.empty() ? DefaultPipeline() : named,

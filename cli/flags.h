@@ -22,14 +22,18 @@ namespace hlocheck {
 // One module, as a positional argument.
 void AddModule(FlagSet& set, std::string& file);
 void AddArgs(FlagSet& set, std::vector<std::string>& files);
+void AddPython(FlagSet& set, std::string& python);
+void AddWithText(FlagSet& set, bool& with_text);
 void AddSeed(FlagSet& set, uint64_t& seed);
 void AddJobs(FlagSet& set, int& jobs);
 // --out.
 void AddFindingsFolder(FlagSet& set, std::string& folder);
 void AddParseLimits(FlagSet& set, ParseLimits& limits);
 void AddEvaluationLimits(FlagSet& set, EvaluationLimits& limits);
+// --kernel.
+void AddKernels(FlagSet& set, InterpreterOptions& options);
 void AddAllow(FlagSet& set, Verdict& allowed);
-// --seed, --inputs, --allow and the limits on an evaluation.
+// --seed, --inputs, --allow, --kernel and the limits on an evaluation.
 void AddOracleFlags(FlagSet& set, OracleOptions& options);
 // --passes, --disable-rules and --guarantee.
 void AddPassFlags(FlagSet& set, std::vector<std::string>& passes,
@@ -40,12 +44,17 @@ struct StepFlags {
   std::vector<std::string> passes;
   // --disable-rules and --guarantee.
   PassOptions pass_options;
-  // --pass-cmd, --pass-timeout and --max-pass-output.
+  // --pass-cmd, --pass-socket, --pass-timeout and --max-pass-output.
   std::string command;
+  std::string socket;
   CommandLimits command_limits;
   // --xla and --python.
   bool xla = false;
   std::string python;
+  // --target; empty if it was not given.
+  std::string target;
+  // As in XlaOptions. No flag sets it.
+  bool cuts_to_kernel = false;
 };
 
 void AddStepFlags(FlagSet& set, StepFlags& flags);

@@ -14,6 +14,7 @@
 #include "base/files.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
+#include "check/given.h"
 #include "cli/campaign_summary.h"
 #include "cli/commands.h"
 #include "cli/flag_set.h"
@@ -21,6 +22,7 @@
 #include "cli/generator_flags.h"
 #include "cli/outcome.h"
 #include "cli/report_output.h"
+#include "cli/tasks.h"
 #include "cli/terminal.h"
 #include "finding/folder.h"
 #include "fuzz/campaign/campaign.h"
@@ -40,6 +42,7 @@ struct FuzzFlags {
   StepFlags steps = {.command_limits = {.seconds = kCampaignPassSeconds}};
   GeneratorFlags generator;
   OracleOptions oracle = CampaignOracleOptions();
+  std::vector<ParameterRange> ranges;
   ParseLimits parse;
   std::optional<int64_t> count;
   std::optional<double> seconds;
@@ -50,11 +53,13 @@ struct FuzzFlags {
   std::string out;
   ReportRequest report;
   bool json = false;
+  bool with_text = false;
 };
 
 void Declare(FlagSet& set, FuzzFlags& flags) {
   AddStepFlags(set, flags.steps);
   set["--pass-timeout"].help = "The seconds for one run of a pass";
+  set["--python"].needs = {"--xla"};
   set.Add({.name = "--count",
            .value = Flag::Number{&flags.count, 1},
            .help = absl::StrCat(
@@ -83,9 +88,11 @@ void Declare(FlagSet& set, FuzzFlags& flags) {
   AddSuppress(set, flags.suppress);
   AddGeneratorFlags(set, flags.generator);
   AddOracleFlags(set, flags.oracle);
+  AddRanges(set, flags.ranges);
   set["--inputs"].help = "Inputs to generate for each module";
   set["--inputs"].shown_default = absl::StrCat(*flags.oracle.inputs);
   AddParseLimits(set, flags.parse);
+  AddWithText(set, flags.with_text);
 }
 
 // --shard, or else the share that Bazel gives a sharded test.
@@ -113,17 +120,20 @@ std::filesystem::path ChooseFolder(const std::string& out) {
 
 absl::StatusOr<CampaignPlan> MakePlan(const FuzzFlags& flags) {
   CampaignPlan plan = {
-      .other_settings = {{"--ops", absl::StrJoin(flags.generator.ops, ",")},
-                         {"--types", absl::StrJoin(flags.generator.types, ",")},
-                         {"--corpus", flags.generator.corpus},
-                         {"--suppress", flags.suppress},
-                         {"--max-file-bytes",
-                          absl::StrCat(flags.parse.max_file_bytes)},
-                         {"--max-nesting",
-                          absl::StrCat(flags.parse.max_nesting)},
-                         {"--max-constant-bytes",
-                          absl::StrCat(flags.parse.max_constant_bytes)}},
+      .other_settings =
+          {{"--ops", absl::StrJoin(flags.generator.ops, ",")},
+           {"--types", absl::StrJoin(flags.generator.types, ",")},
+           {"--corpus", flags.generator.corpus},
+           {"--devices", flags.generator.devices > 1
+                             ? absl::StrCat(flags.generator.devices)
+                             : ""},
+           {"--suppress", flags.suppress},
+           {"--max-file-bytes", absl::StrCat(flags.parse.max_file_bytes)},
+           {"--max-nesting", absl::StrCat(flags.parse.max_nesting)},
+           {"--max-constant-bytes",
+            absl::StrCat(flags.parse.max_constant_bytes)}},
       .oracle = flags.oracle,
+      .ranges = flags.ranges,
       .pass_seconds = flags.steps.command_limits.seconds,
       .sample = flags.sample};
   if (plan.oracle.inputs == 0) {
@@ -134,8 +144,20 @@ absl::StatusOr<CampaignPlan> MakePlan(const FuzzFlags& flags) {
     ASSIGN_OR_RETURN(plan.suppressed, ReadSuppressions(flags.suppress));
   }
   ASSIGN_OR_RETURN(plan.pipeline, MakePipeline(flags.steps, flags.parse));
-  ASSIGN_OR_RETURN(plan.generator, MakeGenerator(flags.generator, flags.parse,
-                                                 flags.steps.xla));
+  GeneratorFlags generator = flags.generator;
+  if (flags.steps.xla) {
+    generator.is_for_gpu =
+        !flags.steps.target.empty() && flags.steps.target != "cpu";
+    generator.layers = generator.layers.value_or(generator.is_for_gpu ? 2 : 16);
+    generator.large_arrays = generator.large_arrays.value_or(128);
+  }
+  if (generator.layers > 0)
+    plan.other_settings["--layers"] = absl::StrCat(*generator.layers);
+  if (generator.large_arrays > 0)
+    plan.other_settings["--large-arrays"] =
+        absl::StrCat(*generator.large_arrays);
+  ASSIGN_OR_RETURN(plan.generator,
+                   MakeGenerator(generator, flags.parse, flags.steps.xla));
   ASSIGN_OR_RETURN(plan.other_settings[kCorpusDigest],
                    CorpusDigest(flags.generator));
   ASSIGN_OR_RETURN(plan.shard, ChooseShard(flags.shard));
@@ -153,7 +175,8 @@ absl::StatusOr<CampaignEnd> RunWithProgress(const CampaignPlan& plan,
   CampaignOptions options = {.folder = ChooseFolder(flags.out),
                              .count = flags.count,
                              .seconds = flags.seconds,
-                             .jobs = flags.jobs};
+                             .jobs = flags.jobs,
+                             .probes = flags.steps.socket.empty()};
   if (!flags.count && !flags.seconds) options.count = FuzzFlags::kDefaultCount;
   std::optional<int64_t> goal;
   if (options.count) goal = plan.shard.ShareOf(*options.count);
@@ -183,18 +206,17 @@ absl::StatusOr<ExitStatus> Run(const FuzzFlags& flags) {
                                      .is_partial = end.interrupted,
                                      .pipeline = guarded.get(),
                                      .oracle = plan.oracle});
-  if (flags.json) {
-    Json object = ResultsToJson(end.results, facts);
-    object["interrupted"] = end.interrupted;
-    PrintJson(object);
-  } else {
-    if (end.interrupted) {
-      Print(absl::StrCat("\nInterrupted. The same command with --out ",
+  Json object = ResultsToJson(end.results, facts);
+  object["interrupted"] = end.interrupted;
+  const std::string how_to_resume =
+      end.interrupted
+          ? absl::StrCat("\nInterrupted. The same command with --out ",
                          end.results.campaigns[0].folder.string(),
-                         " resumes.\n\n"));
-    }
-    Print(ResultsToText(end.results, facts));
-  }
+                         " resumes.\n\n")
+          : "";
+  PrintAnswer(std::move(object),
+              how_to_resume + ResultsToText(end.results, facts), flags.json,
+              flags.with_text);
   return output.Finish(ExitStatusOf(end.results), std::move(facts));
 }
 

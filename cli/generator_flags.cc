@@ -18,6 +18,7 @@
 #include "hlo/element_type.h"
 #include "hlo/opcode.h"
 #include "hlo/text/load.h"
+#include "interpreter/devices/topology.h"
 #include "xla/failures.h"
 
 namespace hlocheck {
@@ -54,6 +55,17 @@ void AddGeneratorFlags(FlagSet& set, GeneratorFlags& flags) {
   set.Add({.name = "--types",
            .value = Flag::List{&flags.types},
            .help = "Generate only these element types"});
+  set.Add({.name = "--layers",
+           .value = Flag::Number{&flags.layers, 0},
+           .help = "Make one module in N a layer of a neural network",
+           .shown_default = "none; with --xla 16, or 2 for a GPU"});
+  set.Add({.name = "--large-arrays",
+           .value = Flag::Number{&flags.large_arrays, 0},
+           .help = "Give one module in N arrays of up to 65,536 rows",
+           .shown_default = "none; with --xla 128"});
+  set.Add({.name = "--devices",
+           .value = Flag::Number{&flags.devices, 1},
+           .help = "Give modules random shardings over N devices"});
   set.Add({.name = "--corpus",
            .value = &flags.corpus,
            .kind = "DIR",
@@ -64,7 +76,10 @@ void AddGeneratorFlags(FlagSet& set, GeneratorFlags& flags) {
 absl::StatusOr<Generator> MakeGenerator(const GeneratorFlags& flags,
                                         const ParseLimits& limits,
                                         bool for_xla) {
-  GeneratorOptions options;
+  GeneratorOptions options = {.layers = flags.layers.value_or(0),
+                              .large_arrays = flags.large_arrays.value_or(0),
+                              .devices = flags.devices};
+  RETURN_IF_ERROR(devices::Topology{.partitions = flags.devices}.CheckSize());
   for (const std::string& name : flags.ops) {
     ASSIGN_OR_RETURN(options.ops.emplace_back(), ParseOpcode(name));
   }
@@ -72,7 +87,10 @@ absl::StatusOr<Generator> MakeGenerator(const GeneratorFlags& flags,
     ASSIGN_OR_RETURN(options.types.emplace_back(), ParseType(name));
   }
   if (for_xla) {
-    if (options.ops.empty()) options.ops = AcceptedByXla(Generator().ops());
+    if (options.ops.empty()) {
+      options.ops = AcceptedByXla(Generator().ops());
+      if (flags.is_for_gpu) std::erase(options.ops, Opcode::kScan);
+    }
     if (options.types.empty())
       options.types = AcceptedByXla(Generator().types());
   }

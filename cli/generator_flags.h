@@ -2,6 +2,7 @@
 #ifndef HLOCHECK_CLI_GENERATOR_FLAGS_H_
 #define HLOCHECK_CLI_GENERATOR_FLAGS_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,11 @@ struct GeneratorFlags {
   std::vector<std::string> types;
   // --corpus: a folder, with `*.hlo` files at any depth.
   std::string corpus;
+  std::optional<int> layers;
+  std::optional<int> large_arrays;
+  int devices = 1;
+  // XLA imports fewer ops for one.
+  bool is_for_gpu = false;
 };
 
 void AddGeneratorFlags(FlagSet& set, GeneratorFlags& flags);

@@ -1,8 +1,12 @@
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <string>
 #include <system_error>
 
 #include "absl/strings/match.h"
@@ -25,8 +29,8 @@ void ReturnToCallersFolder() {
   }
 }
 
-// Starting a --pass-cmd closes every descriptor up to the limit, one by one,
-// and containers set that limit as high as a billion.
+// Starting a process by reproc closes every descriptor up to the limit, one by
+// one, and containers set that limit as high as a billion.
 void LowerDescriptorLimit() {
   constexpr rlim_t kEnough = 2048;
   rlimit limit{};
@@ -36,10 +40,21 @@ void LowerDescriptorLimit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+// The Python package names its process, so that we end if that is killed.
+void EndWithParent() {
+  constexpr char kVariable[] = "HLOCHECK_PARENT";
+  const char* parent = std::getenv(kVariable);
+  if (parent == nullptr) return;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (parent != std::to_string(getppid())) std::raise(SIGKILL);
+  unsetenv(kVariable);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   hlocheck::KeepFreedMemory();
+  EndWithParent();
   ReturnToCallersFolder();
   LowerDescriptorLimit();
   const hlocheck::ExitStatus status = hlocheck::RunCommandLine(argc, argv);

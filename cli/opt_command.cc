@@ -13,12 +13,12 @@
 #include "cli/outcome.h"
 #include "cli/terminal.h"
 #include "hlo/module.h"
-#include "hlo/text/load.h"
 #include "hlo/text/parse_limits.h"
 #include "hlo/text/printer.h"
 #include "nlohmann/json.hpp"
 #include "passes/pass.h"
 #include "passes/pipeline.h"
+#include "xla/convert.h"
 
 namespace hlocheck {
 namespace {
@@ -27,6 +27,7 @@ struct OptFlags {
   std::string module;
   std::vector<std::string> passes;
   PassOptions pass_options;
+  std::string python;
   ParseLimits parse;
   bool json = false;
 };
@@ -34,6 +35,7 @@ struct OptFlags {
 void Declare(FlagSet& set, OptFlags& flags) {
   AddModule(set, flags.module);
   AddPassFlags(set, flags.passes, flags.pass_options);
+  AddPython(set, flags.python);
   AddParseLimits(set, flags.parse);
 }
 
@@ -41,7 +43,7 @@ absl::StatusOr<ExitStatus> Run(const OptFlags& flags) {
   ASSIGN_OR_RETURN(const std::vector<const Pass*> passes,
                    SelectPasses(flags.passes, flags.pass_options));
   ASSIGN_OR_RETURN(std::shared_ptr<const Module> module,
-                   LoadModule(flags.module, flags.parse));
+                   xla::LoadAnyModule(flags.module, flags.python, flags.parse));
   const absl::StatusOr<std::shared_ptr<const Module>> optimised = [&] {
     const Progress progress(absl::StrCat("optimising ", flags.module));
     return RunPipeline(passes, std::move(module), flags.pass_options);

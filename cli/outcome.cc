@@ -21,6 +21,13 @@ void PrintJson(const Json& object) {
   Print("\n");
 }
 
+void PrintAnswer(Json object, const std::string& text, bool json,
+                 bool with_text) {
+  if (!json) return Print(text);
+  if (with_text) object["text"] = text;
+  PrintJson(object);
+}
+
 ExitStatus ReportError(const absl::Status& error, bool json,
                        ExitStatus status) {
   const std::string message(error.message());

@@ -3,6 +3,7 @@
 #define HLOCHECK_CLI_OUTCOME_H_
 
 #include <cstdint>
+#include <string>
 
 #include "absl/status/status.h"
 #include "nlohmann/json_fwd.hpp"
@@ -24,6 +25,10 @@ ExitStatus ExitStatusFor(Verdict verdict, Verdict allowed, bool has_findings);
 
 // Bytes that are not UTF-8 become U+FFFD.
 void PrintJson(const Json& object);
+
+// Prints the object with `json`, and else the text.
+void PrintAnswer(Json object, const std::string& text, bool json,
+                 bool with_text);
 
 // Prints a command's error on standard error, and with `json` as an object too.
 // Returns `status`.

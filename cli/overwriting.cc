@@ -29,9 +29,13 @@ constexpr int kMaxLinks = 40;
 
 constexpr std::string_view kCampaignFile = "campaign.json";
 constexpr std::string_view kFindingFile = "finding.json";
-constexpr std::string_view kFilesOfAFinding[] = {kFindingFile,  "before.hlo",
-                                                 "after.hlo",   "input.hlo",
-                                                 "witness.npz", "observed.npz"};
+constexpr std::string_view kFilesOfAFinding[] = {kFindingFile,
+                                                 "before.hlo",
+                                                 "after.hlo",
+                                                 "input.hlo",
+                                                 "witness.npz",
+                                                 "observed.npz",
+                                                 "buffer-assignment.txt"};
 
 // Where a write to `path` would go, even if nothing is there yet.
 fs::path Resolve(fs::path path) {

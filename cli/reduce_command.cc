@@ -10,9 +10,12 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
 #include "check/check.h"
@@ -30,11 +33,12 @@
 #include "finding/json.h"
 #include "fuzz/campaign/faults.h"
 #include "fuzz/campaign/shrink.h"
+#include "fuzz/campaign/signature.h"
 #include "fuzz/reducer/reducer.h"
-#include "hlo/text/load.h"
 #include "hlo/text/parse_limits.h"
 #include "nlohmann/json.hpp"
 #include "oracle/judgement.h"
+#include "xla/convert.h"
 
 namespace hlocheck {
 namespace {
@@ -43,7 +47,7 @@ struct ReduceFlags {
   // A module's file, or a finding's folder.
   std::string input;
   StepFlags steps;
-  std::vector<std::string> args;
+  UserInputs inputs;
   OracleOptions oracle;
   ParseLimits parse;
   int64_t max_tries = ReduceOptions().max_tries;
@@ -58,7 +62,7 @@ void Declare(FlagSet& set, ReduceFlags& flags) {
            .required = true,
            .is_input = true});
   AddStepFlags(set, flags.steps);
-  AddArgs(set, flags.args);
+  AddUserInputs(set, flags.inputs);
   AddOracleFlags(set, flags.oracle);
   AddFindingsFolder(set, flags.out);
   set.Add({.name = "--max-tries",
@@ -76,9 +80,9 @@ struct Reduction {
 
 absl::StatusOr<Reduction> ReduceFinding(const ReduceFlags& flags,
                                         const ShrinkOptions& options) {
-  if (!flags.args.empty()) {
+  if (!flags.inputs.empty()) {
     return absl::InvalidArgumentError(
-        "a finding has its own witness; --args is for a module");
+        "a finding has its own witness; --args and --range are for a module");
   }
   ASSIGN_OR_RETURN(const Finding found, ReadFinding(flags.input));
   ASSIGN_OR_RETURN(const std::shared_ptr<const Pipeline> pipeline,
@@ -94,10 +98,13 @@ absl::StatusOr<Reduction> ReduceModule(const ReduceFlags& flags,
                                        ShrinkOptions options) {
   ASSIGN_OR_RETURN(const std::shared_ptr<const Pipeline> pipeline,
                    MakePipeline(flags.steps, flags.parse));
-  ASSIGN_OR_RETURN(const std::shared_ptr<const Module> module,
-                   LoadModule(flags.input, flags.parse));
-  ASSIGN_OR_RETURN(options.oracle.given,
-                   ReadGivenArguments(flags.args, *module));
+  ASSIGN_OR_RETURN(
+      const std::shared_ptr<const Module> module,
+      xla::LoadAnyModule(flags.input, flags.steps.python, flags.parse));
+  ASSIGN_OR_RETURN(FittedInputs inputs, FitInputs(flags.inputs, *module));
+  options.oracle.given = std::move(inputs.given);
+  options.oracle.ranges = std::move(inputs.ranges);
+  options.ranges = flags.inputs.ranges;
   ASSIGN_OR_RETURN(const std::vector<StepResult> results,
                    CheckModule(module, *pipeline->Guarded(options.pass_seconds),
                                {.oracle = options.oracle}));
@@ -114,15 +121,50 @@ absl::StatusOr<Reduction> ReduceModule(const ReduceFlags& flags,
   return reduction;
 }
 
+// Keeps the smallest finding so far on disk, in case we are killed.
+class Checkpoint {
+ public:
+  explicit Checkpoint(std::filesystem::path parent)
+      : parent_(std::move(parent)) {}
+
+  void Offer(absl::FunctionRef<Finding()> make) {
+    // A reduction that ends sooner writes none.
+    constexpr absl::Duration kBetweenSaves = absl::Seconds(2);
+    if (absl::Now() < saved_at_ + kBetweenSaves) return;
+    std::filesystem::path folder =
+        SaveFinding(make(), parent_, "unfinished").folder;
+    if (!folder.empty() && folder != folder_) {
+      Remove();
+      folder_ = std::move(folder);
+    }
+    saved_at_ = absl::Now();
+  }
+  void Remove() const {
+    if (!folder_.empty()) RemoveFindingIfUntouched(folder_);
+  }
+
+ private:
+  std::filesystem::path parent_;
+  std::filesystem::path folder_;
+  absl::Time saved_at_ = absl::Now();
+};
+
 absl::StatusOr<Reduction> ReduceInput(const ReduceFlags& flags,
+                                      Checkpoint& checkpoint,
                                       std::atomic<bool>& interrupted) {
   const OnInterrupt on_interrupt([&] { interrupted = true; });
-  const Progress progress("shrinking " + flags.input);
+  Progress progress("shrinking " + flags.input);
+  const auto on_smaller = [&](int64_t instructions,
+                              absl::FunctionRef<Finding()> make) {
+    progress.Set("shrunk to " + Counted(instructions, "instruction"));
+    checkpoint.Offer(make);
+  };
   const ShrinkOptions options = {
       .oracle = flags.oracle,
       .pass_seconds = flags.steps.command_limits.seconds,
       .reduce = {.max_tries = flags.max_tries,
-                 .should_stop = [&] { return interrupted.load(); }}};
+                 .should_stop = [&] { return interrupted.load(); }},
+      .on_smaller = on_smaller};
   std::error_code ignored;
   return std::filesystem::is_directory(flags.input, ignored)
              ? ReduceFinding(flags, options)
@@ -131,16 +173,20 @@ absl::StatusOr<Reduction> ReduceInput(const ReduceFlags& flags,
 
 absl::StatusOr<ExitStatus> Run(const ReduceFlags& flags) {
   std::atomic<bool> interrupted = false;
-  ASSIGN_OR_RETURN(const Reduction reduction, ReduceInput(flags, interrupted));
+  Checkpoint checkpoint(FindingsFolder(flags.out));
+  ASSIGN_OR_RETURN(const Reduction reduction,
+                   ReduceInput(flags, checkpoint, interrupted));
   if (!reduction.finding) {
     return absl::InvalidArgumentError(
         absl::StrCat(flags.input,
                      ": no step is seen to go wrong, so there is nothing to "
                      "shrink; `hlocheck check` shows each step's verdict"));
   }
-  const Finding& finding = *reduction.finding;
+  Finding finding = *reduction.finding;
+  finding.fault = SignatureOf(finding).ToString();
   const SavedFinding saved =
       SaveFinding(finding, FindingsFolder(flags.out), "reduced");
+  if (saved.error.ok()) checkpoint.Remove();
   const int64_t instructions = InstructionCount(finding);
   if (flags.json) {
     PrintJson({{"verdict", Name(finding.verdict)},

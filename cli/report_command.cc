@@ -11,6 +11,7 @@
 #include "cli/campaign_summary.h"
 #include "cli/commands.h"
 #include "cli/flag_set.h"
+#include "cli/flags.h"
 #include "cli/outcome.h"
 #include "cli/report_output.h"
 #include "cli/terminal.h"
@@ -28,6 +29,7 @@ struct ReportFlags {
   std::string suppress;
   ReportRequest out;
   bool json = false;
+  bool with_text = false;
 };
 
 void Declare(FlagSet& set, ReportFlags& flags) {
@@ -38,6 +40,7 @@ void Declare(FlagSet& set, ReportFlags& flags) {
            .is_input = true});
   AddSuppress(set, flags.suppress);
   AddReportFile(set, flags.out, "--out");
+  AddWithText(set, flags.with_text);
 }
 
 absl::StatusOr<Results> Read(const ReportFlags& flags) {
@@ -65,14 +68,13 @@ absl::StatusOr<ExitStatus> Run(const ReportFlags& flags) {
   report::Facts facts = FactsOf(results);
   output.CompareWithBaseline(facts, {.are_shrunk = !results.campaigns.empty(),
                                      .is_partial = facts.IsIncomplete()});
-  if (flags.json) {
-    PrintJson(ResultsToJson(results, facts));
-  } else if (NamesOneFinding(flags, results)) {
+  if (!flags.json && NamesOneFinding(flags, results)) {
     ASSIGN_OR_RETURN(const std::string text,
                      report::BugReport(results.faults.all()[0].saved.finding));
     Print(text);
   } else {
-    Print(ResultsToText(results, facts));
+    PrintAnswer(ResultsToJson(results, facts), ResultsToText(results, facts),
+                flags.json, flags.with_text);
   }
   return output.Finish(ExitStatusOf(results), std::move(facts));
 }

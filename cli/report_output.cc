@@ -67,7 +67,7 @@ void ReportOutput::CompareWithBaseline(report::Facts& facts,
                                        const BaselineOptions& options) const {
   if (!baseline_) return;
   const Progress progress("comparing with the baseline");
-  facts.baseline = baseline_->Compare(facts.findings, options);
+  facts.baseline = baseline_->Compare(facts.findings, facts.counts, options);
 }
 
 ExitStatus ReportOutput::Finish(ExitStatus status, report::Facts facts) const {

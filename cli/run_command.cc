@@ -22,12 +22,15 @@
 #include "hlo/module.h"
 #include "hlo/numpy/numpy.h"
 #include "hlo/shape.h"
-#include "hlo/text/load.h"
 #include "hlo/text/parse_limits.h"
+#include "interpreter/devices/signature.h"
+#include "interpreter/devices/topology.h"
 #include "interpreter/interpreter.h"
+#include "interpreter/library/lower.h"
 #include "nlohmann/json.hpp"
 #include "oracle/judgement.h"
 #include "oracle/sampling/inputs.h"
+#include "xla/convert.h"
 
 namespace hlocheck {
 namespace {
@@ -37,8 +40,10 @@ struct RunFlags {
   std::vector<std::string> args;
   uint64_t seed = 1;
   std::string out;
+  bool per_device = false;
   int repeat = 1;
   InterpreterOptions interpreter;
+  std::string python;
   ParseLimits parse;
   bool json = false;
 };
@@ -52,13 +57,18 @@ void Declare(FlagSet& set, RunFlags& flags) {
            .kind = "FILE.npz",
            .help = "Save the results: out0, ...",
            .writes = [&flags] { return Flag::Paths{flags.out}; }});
+  set.Add({.name = "--per-device",
+           .value = &flags.per_device,
+           .help = "Arguments and results have the device as a leading axis"});
   set.Add({.name = "--repeat",
            .value = Flag::Number{&flags.repeat, 1},
            .help = "Evaluate N times, for timing"});
   set.Add({.name = "--reference",
            .value = &flags.interpreter.reference,
            .help = "Use no fast path; the bits are the same"});
+  AddKernels(set, flags.interpreter);
   AddEvaluationLimits(set, flags.interpreter.limits);
+  AddPython(set, flags.python);
   AddParseLimits(set, flags.parse);
 }
 
@@ -118,9 +128,28 @@ std::string OutputsToText(const std::vector<Literal>& outputs) {
   return text;
 }
 
+// Its parameters are what the user gives, and what is drawn if nothing is.
+absl::StatusOr<std::unique_ptr<Module>> Lowered(const Module& module,
+                                                bool per_device) {
+  ASSIGN_OR_RETURN(const devices::Signature signature,
+                   per_device ? devices::Signature::PerDevice(module)
+                              : devices::Signature::Of(module));
+  return devices::OnOneDevice(module, signature);
+}
+
 absl::StatusOr<ExitStatus> Run(const RunFlags& flags) {
-  ASSIGN_OR_RETURN(const std::unique_ptr<Module> module,
-                   LoadModule(flags.module, flags.parse));
+  ASSIGN_OR_RETURN(std::unique_ptr<Module> module,
+                   xla::LoadAnyModule(flags.module, flags.python, flags.parse));
+  if (flags.per_device ||
+      (flags.args.empty() && devices::UsesDevices(*module))) {
+    absl::StatusOr<std::unique_ptr<Module>> plain = Lowered(
+        *WithLibraryCallsLowered(*module, flags.interpreter.kernels.get()),
+        flags.per_device);
+    if (!plain.ok())
+      return ReportError(plain.status(), flags.json,
+                         ExitStatus::kCouldNotCheck);
+    module = *std::move(plain);
+  }
   ASSIGN_OR_RETURN(std::vector<Arguments> given,
                    ReadGivenArguments(flags.args, *module));
   const absl::StatusOr<Literal> result =

@@ -25,6 +25,7 @@
 #include "fuzz/campaign/shrink.h"
 #include "hlo/module.h"
 #include "hlo/text/load.h"
+#include "xla/convert.h"
 
 namespace hlocheck {
 namespace {
@@ -87,9 +88,13 @@ class Fitter {
 
 void AddUserInputs(FlagSet& set, UserInputs& inputs) {
   AddArgs(set, inputs.files);
-  const auto add_range = [&inputs](const std::string& text) -> absl::Status {
+  AddRanges(set, inputs.ranges);
+}
+
+void AddRanges(FlagSet& set, std::vector<ParameterRange>& ranges) {
+  const auto add_range = [&ranges](const std::string& text) -> absl::Status {
     ASSIGN_OR_RETURN(ParameterRange range, ParameterRange::Parse(text));
-    inputs.ranges.push_back(std::move(range));
+    ranges.push_back(std::move(range));
     return absl::OkStatus();
   };
   set.Add(
@@ -103,7 +108,7 @@ void AddUserInputs(FlagSet& set, UserInputs& inputs) {
 absl::StatusOr<std::vector<Task>> TasksOfModules(
     absl::Span<const std::string> files,
     const std::shared_ptr<const StepSource>& source, const UserInputs& inputs,
-    const ParseLimits& limits) {
+    const std::string& python, const ParseLimits& limits) {
   std::vector<Task> tasks;
   Fitter fitter(inputs);
   for (const std::string& file : files) {
@@ -111,7 +116,7 @@ absl::StatusOr<std::vector<Task>> TasksOfModules(
         tasks.emplace_back(Task{.name = file,
                                 .label = std::filesystem::path(file).stem(),
                                 .source = source});
-    ASSIGN_OR_RETURN(task.module, LoadModule(file, limits));
+    ASSIGN_OR_RETURN(task.module, xla::LoadAnyModule(file, python, limits));
     fitter.Offer(*task.module, task);
   }
   RETURN_IF_ERROR(fitter.status());
@@ -120,6 +125,9 @@ absl::StatusOr<std::vector<Task>> TasksOfModules(
 
 absl::StatusOr<std::shared_ptr<const Pipeline>> PipelineOfFinding(
     const Finding& finding, StepFlags chosen, const ParseLimits& limits) {
+  const auto target = std::ranges::find(finding.step_flags, "--target");
+  if (chosen.target.empty() && finding.step_flags.end() - target >= 2)
+    chosen.target = target[1];
   if (chosen.command.empty() && chosen.passes.empty() &&
       !finding.compiler.empty()) {
     chosen.xla = true;
@@ -146,23 +154,26 @@ absl::StatusOr<std::shared_ptr<const Pipeline>> PipelineOfFinding(
   return pipeline;
 }
 
-absl::StatusOr<Task> TaskOfFinding(const std::string& folder,
-                                   const StepFlags& steps,
-                                   const ParseLimits& limits,
-                                   Verdict& allowed) {
+absl::StatusOr<std::vector<Task>> TasksOfFinding(const std::string& folder,
+                                                 const StepFlags& steps,
+                                                 const ParseLimits& limits,
+                                                 Verdict& allowed) {
   ASSIGN_OR_RETURN(const Finding finding, ReadFinding(folder));
   ASSIGN_OR_RETURN(const std::shared_ptr<const Pipeline> pipeline,
                    PipelineOfFinding(finding, steps, limits));
-  Task task = {
-      .name = folder,
-      .label = "again",
-      .source =
-          pipeline->Only(finding.pass)->Guarded(steps.command_limits.seconds)};
-  OracleOptions options;
-  ASSIGN_OR_RETURN(task.module, InputOfFinding(finding, folder, options));
-  task.inputs.given = std::move(options.given);
-  allowed = std::min(allowed, options.allowed);
-  return task;
+  std::vector<Task> tasks;
+  for (const Finding& each : ToRunAgain(finding)) {
+    Task& task = tasks.emplace_back(
+        Task{.name = folder,
+             .label = "again",
+             .source = pipeline->Only(finding.pass)
+                           ->Guarded(steps.command_limits.seconds)});
+    OracleOptions options;
+    ASSIGN_OR_RETURN(task.module, InputOfFinding(each, folder, options));
+    task.inputs.given = std::move(options.given);
+    allowed = std::min(allowed, options.allowed);
+  }
+  return tasks;
 }
 
 absl::StatusOr<std::vector<Task>> TasksOfDump(const std::string& folder,

@@ -20,13 +20,14 @@
 
 namespace hlocheck {
 
+void AddRanges(FlagSet& set, std::vector<ParameterRange>& ranges);
 // --args and --range.
 void AddUserInputs(FlagSet& set, UserInputs& inputs);
 
 absl::StatusOr<std::vector<Task>> TasksOfModules(
     absl::Span<const std::string> files,
     const std::shared_ptr<const StepSource>& source, const UserInputs& inputs,
-    const ParseLimits& limits);
+    const std::string& python, const ParseLimits& limits);
 
 // The pass that a finding names, unless the flags name one. A command in it is
 // not run unasked: the folder may have come from anyone.
@@ -35,9 +36,10 @@ absl::StatusOr<std::shared_ptr<const Pipeline>> PipelineOfFinding(
 
 // That pass on the finding's module and witness. Lowers `allowed` to what the
 // finding was held to.
-absl::StatusOr<Task> TaskOfFinding(const std::string& folder,
-                                   const StepFlags& steps,
-                                   const ParseLimits& limits, Verdict& allowed);
+absl::StatusOr<std::vector<Task>> TasksOfFinding(const std::string& folder,
+                                                 const StepFlags& steps,
+                                                 const ParseLimits& limits,
+                                                 Verdict& allowed);
 
 // One for each compilation. A task that took the inputs has its first module.
 absl::StatusOr<std::vector<Task>> TasksOfDump(const std::string& folder,

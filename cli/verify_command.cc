@@ -20,25 +20,28 @@
 #include "hlo/verifier/verifier.h"
 #include "hlo/verifier/xla_rules.h"
 #include "nlohmann/json.hpp"
+#include "xla/convert.h"
 
 namespace hlocheck {
 namespace {
 
 struct VerifyFlags {
   std::string module;
+  std::string python;
   ParseLimits parse;
   bool json = false;
 };
 
 void Declare(FlagSet& set, VerifyFlags& flags) {
   AddModule(set, flags.module);
+  AddPython(set, flags.python);
   AddParseLimits(set, flags.parse);
 }
 
 absl::StatusOr<ExitStatus> Run(const VerifyFlags& flags) {
   std::optional<Progress> progress("verifying");
   ASSIGN_OR_RETURN(const std::string text,
-                   ReadModuleText(flags.module, flags.parse));
+                   xla::ReadAsHloText(flags.module, flags.python, flags.parse));
   ASSIGN_OR_RETURN(
       const std::unique_ptr<Module> module,
       ParseModuleAsWritten(text, DisplayName(flags.module), flags.parse));

@@ -46,10 +46,17 @@ struct Finding {
   std::vector<Literal> witness;
   // Of generated code, which has no `after_text`: the leaves of its result.
   std::vector<Literal> observed;
+  // Of generated code: the fusion or instruction whose code is wrong.
+  std::string kernel;
+  // Of a buffer assignment, which has no `after_text` either: XLA's text of it.
+  std::string buffer_assignment;
   std::optional<Symptom> symptom;
   std::optional<Divergence> divergence;
   // The words of the flags that raise a limit on evaluation for the replay.
   std::vector<std::string> limit_flags;
+  // The modules are only the region that changed, so the witness is no input of
+  // the program.
+  bool is_region = false;
 
   // The rest is for the caller to fill in.
   std::string pass;
@@ -82,6 +89,10 @@ struct SavedFinding {
   // Whether the baseline has its fault, if there is a baseline.
   std::optional<bool> is_known;
 };
+
+// For each array of the witness: the name of the user's argument where the
+// module has it, that of a region's parameter, or else `argN`.
+std::vector<std::string> WitnessNames(const Finding& finding);
 
 // Explains a judgement of these modules: finds the plainest witness that earns
 // the same verdict, and the first instruction that diverges on it.

@@ -24,6 +24,7 @@
 #include "finding/json.h"
 #include "hlo/numpy/numpy.h"
 #include "hlo/text/load.h"
+#include "interpreter/devices/arguments.h"
 #include "nlohmann/json.hpp"
 #include "oracle/sampling/inputs.h"
 
@@ -34,10 +35,11 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 constexpr char kJsonFile[] = "finding.json";
+constexpr char kAssignmentFile[] = "buffer-assignment.txt";
 // In the order in which they are replaced.
-constexpr std::array<std::string_view, 6> kOwnFiles = {
-    "before.hlo",  "after.hlo",    "input.hlo",
-    "witness.npz", "observed.npz", kJsonFile};
+constexpr std::array<std::string_view, 7> kOwnFiles = {
+    "before.hlo",   "after.hlo",     "input.hlo", "witness.npz",
+    "observed.npz", kAssignmentFile, kJsonFile};
 // Well within the 255 bytes that file systems allow a name.
 constexpr size_t kMaxLabelLength = 80;
 
@@ -49,7 +51,7 @@ std::string FolderName(const Finding& finding, std::string_view label) {
   return absl::StrCat(
       name, "-",
       Digest(absl::StrCat(finding.before_text, finding.after_text,
-                          finding.pass_command)));
+                          finding.pass_command, finding.buffer_assignment)));
 }
 
 absl::StatusOr<std::vector<Literal>> ReadWitness(const std::string& before_text,
@@ -57,11 +59,11 @@ absl::StatusOr<std::vector<Literal>> ReadWitness(const std::string& before_text,
   ASSIGN_OR_RETURN(
       const std::unique_ptr<Module> before,
       ParseAndVerify(before_text, (folder / "before.hlo").string()));
-  std::vector<Shape> shapes;
-  for (const Instruction* parameter : before->entry()->Parameters())
-    shapes.push_back(parameter->shape());
-  ASSIGN_OR_RETURN(const Arguments arguments,
-                   ReadArguments({(folder / "witness.npz").string()}, shapes));
+  ASSIGN_OR_RETURN(
+      const Arguments arguments,
+      devices::ReadInAnyShape(*before, [&](absl::Span<const Shape> shapes) {
+        return ReadArguments({(folder / "witness.npz").string()}, shapes);
+      }));
   return LeavesOf(arguments);
 }
 
@@ -70,9 +72,11 @@ absl::StatusOr<std::vector<Literal>> ReadObserved(
   ASSIGN_OR_RETURN(
       const std::unique_ptr<Module> before,
       ParseAndVerify(before_text, (folder / "before.hlo").string()));
-  ASSIGN_OR_RETURN(const Literal result,
-                   ReadResult({(folder / "observed.npz").string()},
-                              before->entry()->root()->shape()));
+  ASSIGN_OR_RETURN(
+      const Literal result,
+      devices::ReadResultInAnyShape(*before, [&](const Shape& shape) {
+        return ReadResult({(folder / "observed.npz").string()}, shape);
+      }));
   return result.Leaves();
 }
 
@@ -101,7 +105,10 @@ absl::Status WriteFiles(const Finding& finding, const fs::path& folder) {
   RETURN_IF_ERROR(
       WriteFileAtomically(folder / "before.hlo", finding.before_text));
   RETURN_IF_ERROR(
-      finding.observed.empty()
+      !finding.buffer_assignment.empty()
+          ? WriteFileAtomically(folder / kAssignmentFile,
+                                finding.buffer_assignment)
+      : finding.observed.empty()
           ? WriteFileAtomically(folder / "after.hlo", finding.after_text)
           : WriteNpz(folder / "observed.npz", "out", finding.observed));
   if (!finding.input_text.empty()) {
@@ -185,6 +192,9 @@ absl::StatusOr<Finding> ReadFinding(const fs::path& folder) {
   if (std::error_code ignored; fs::exists(folder / "observed.npz", ignored)) {
     ASSIGN_OR_RETURN(finding->observed,
                      ReadObserved(finding->before_text, folder));
+  } else if (fs::exists(folder / kAssignmentFile, ignored)) {
+    ASSIGN_OR_RETURN(finding->buffer_assignment,
+                     ReadFile(folder / kAssignmentFile));
   } else {
     ASSIGN_OR_RETURN(finding->after_text, ReadFile(folder / "after.hlo"));
   }

@@ -37,7 +37,9 @@ absl::StatusOr<Finding> FromJson(const Json& json) {
       .verdict = *verdict,
       .reason = json.at("reason"),
       .allowed = *allowed,
+      .kernel = json.value("kernel", ""),
       .limit_flags = json.value("limit_flags", Words()),
+      .is_region = json.value("region", false),
       .pass = json.at("pass"),
       .pass_command = json.at("pass_command"),
       .compiler = json.value("compiler", ""),
@@ -96,6 +98,8 @@ Json FindingToJson(const Finding& finding) {
                           {"after", divergence->after},
                           {"source", divergence->source}};
   }
+  if (finding.is_region) json["region"] = true;
+  if (!finding.kernel.empty()) json["kernel"] = finding.kernel;
   if (!finding.other_sources.empty())
     json["other_sources"] = finding.other_sources;
   if (!finding.xla_flags.empty()) json["xla_flags"] = finding.xla_flags;
@@ -111,6 +115,12 @@ Json FindingToJson(const SavedFinding& saved) {
     json.erase("replay");
   } else {
     json["replay"] = ReplayCommand(saved.finding, saved.folder);
+  }
+  Json& witness = json["witness"] = Json::array();
+  for (const std::string& name : WitnessNames(saved.finding)) {
+    const Shape& shape = saved.finding.witness[witness.size()].shape();
+    witness.push_back(
+        {{"name", name}, {"shape", shape.WithDefaultLayout().ToString()}});
   }
   if (saved.is_known) json["status"] = *saved.is_known ? "known" : "new";
   if (!saved.error.ok()) json["not_saved"] = saved.error.message();

@@ -24,7 +24,9 @@ std::string FileIn(const fs::path& folder, const char* name) {
 
 // Where the two modules alone show nothing, the pass has to run again.
 bool NeedsThePass(const Finding& finding) {
-  if (finding.symptom || !finding.observed.empty()) return false;
+  if (finding.symptom || !finding.observed.empty() ||
+      !finding.buffer_assignment.empty())
+    return false;
   // A finding of a dump has no fault, and its compiler may be for any device.
   return !finding.fault.empty() &&
          (finding.compiler.empty() || !finding.input_text.empty());
@@ -32,7 +34,7 @@ bool NeedsThePass(const Finding& finding) {
 
 Words RunThePass(const Finding& finding, const fs::path& folder) {
   Words words;
-  if (!finding.input_text.empty()) {
+  if (!finding.compiler.empty()) {
     words = {"check", FileIn(folder, "input.hlo"), "--xla"};
     if (!finding.compiler_passes.empty())
       words.insert(words.end(), {"--passes", finding.compiler_passes});
@@ -54,6 +56,10 @@ Words JudgeTheFiles(const Finding& finding, const fs::path& folder) {
   if (!finding.observed.empty()) {
     words = {"explain", before,       "--args",
              witness,   "--observed", FileIn(folder, "observed.npz")};
+    if (!finding.compiler.empty()) words.emplace_back("--full-precision");
+  } else if (!finding.buffer_assignment.empty()) {
+    words = {"equiv", before, FileIn(folder, "buffer-assignment.txt"),
+             "--inputs", "0"};
   } else {
     words = {"equiv", before, FileIn(folder, "after.hlo")};
     if (!finding.witness.empty() || finding.symptom)

@@ -82,12 +82,13 @@ std::string Describe(const SavedFinding& saved) {
         text, "before",
         absl::StrCat(symptom->before, " (allows ", symptom->allowed, ")"));
     AppendLine(text, "after", symptom->after);
+    const std::vector<std::string> names = WitnessNames(finding);
     for (int64_t k = 0; k < std::min(std::ssize(finding.witness), kShownArrays);
          ++k) {
       const Literal& array = finding.witness[k];
       AppendLine(
           text, k == 0 ? "witness" : "",
-          absl::StrCat("arg", k, " = ", array.shape().WithDefaultLayout(), " ",
+          absl::StrCat(names[k], " = ", array.shape().WithDefaultLayout(), " ",
                        DescribeArray(array)));
     }
     if (std::ssize(finding.witness) > kShownArrays)
@@ -101,6 +102,7 @@ std::string Describe(const SavedFinding& saved) {
                                 : ", now " + divergence->after));
     AppendLine(text, "source", divergence->source);
   }
+  AppendLine(text, "kernel", finding.kernel);
   for (const std::string& source : finding.other_sources)
     AppendLine(text, "also at", source);
   // A traceback or a failed check has its cause at the end.

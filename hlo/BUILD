@@ -36,6 +36,11 @@ cc_library(
 )
 
 cc_library(
+    name = "clone_name",
+    hdrs = ["clone_name.h"],
+)
+
+cc_library(
     name = "dims",
     srcs = ["dims.cc"],
     hdrs = ["dims.h"],
@@ -80,6 +85,7 @@ cc_library(
     hdrs = ["module.h"],
     deps = [
         ":attributes",
+        ":clone_name",
         ":opcode",
         ":shape",
         "@abseil-cpp//absl/container:flat_hash_map",
@@ -141,5 +147,16 @@ cc_library(
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:cord",
+    ],
+)
+
+cc_library(
+    name = "loop_hints",
+    srcs = ["loop_hints.cc"],
+    hdrs = ["loop_hints.h"],
+    deps = [
+        ":module",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
     ],
 )

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "absl/container/flat_hash_map.h"
+#include "hlo/clone_name.h"
 #include "hlo/module.h"
 
 namespace hlocheck {
@@ -56,12 +57,11 @@ Instruction* Computation::Add(Instruction instruction) {
 Instruction* Computation::AddCopy(const Instruction& original,
                                   InstructionList operands) {
   Instruction copy = original;
-  // An elided constant is known only by its name, so its copies keep that.
   const bool is_elided =
       original.opcode() == Opcode::kConstant && !original.attributes().literal;
   const std::string& name = original.name();
-  copy.name_ = module_->FreshName(
-      is_elided ? name.substr(0, name.find(".clone")) + ".clone" : name);
+  copy.name_ =
+      module_->FreshName(is_elided ? OriginalName(name) + kCloneSuffix : name);
   copy.operands_ = std::move(operands);
   copy.control_predecessors_.clear();
   return Add(std::move(copy));

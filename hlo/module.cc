@@ -5,6 +5,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "hlo/clone_name.h"
 
 namespace hlocheck {
 namespace {
@@ -121,12 +122,12 @@ void Module::CopyInstructions(const Computation& original, Computation& copy) {
   std::vector<Instruction*>& copies = copy.instructions_;
   copies.reserve(original.size());
   for (const Instruction* instruction : original.instructions()) {
-    auto* twin = new Instruction(*instruction);
-    for (Instruction*& operand : twin->mutable_operands())
+    auto* clone = new Instruction(*instruction);
+    for (Instruction*& operand : clone->mutable_operands())
       operand = copies[operand->id()];
-    for (Instruction*& earlier : twin->mutable_control_predecessors())
+    for (Instruction*& earlier : clone->mutable_control_predecessors())
       earlier = copies[earlier->id()];
-    copies.push_back(twin);
+    copies.push_back(clone);
   }
   copy.next_id_ = original.next_id_;
   if (original.root_ != nullptr) copy.root_ = copies[original.root_->id()];
@@ -143,13 +144,11 @@ Computation* Module::AddComputation(std::string name) {
 Computation* Module::AddCopy(const Computation& original) {
   Computation* copy = AddComputation(FreshName(original.name()));
   CopyInstructions(original, *copy);
-  // As in Computation::AddCopy.
   for (Instruction* instruction : copy->instructions()) {
-    const std::string& name = instruction->name();
     if (instruction->opcode() == Opcode::kConstant &&
         !instruction->attributes().literal)
       instruction->set_name(
-          FreshName(name.substr(0, name.find(".clone")) + ".clone"));
+          FreshName(OriginalName(instruction->name()) + kCloneSuffix));
   }
   return copy;
 }

@@ -12,7 +12,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
 #include "base/status_macros.h"
+#include "interpreter/devices/arguments.h"
 #include "interpreter/evaluator.h"
+#include "interpreter/library/lower.h"
 #include "interpreter/ops/definitions.h"
 #include "interpreter/ops/dynamic.h"
 #include "interpreter/plan.h"
@@ -115,7 +117,9 @@ bool CanEvaluate(const Instruction& instruction) {
 absl::StatusOr<Literal> Evaluate(const Module& module,
                                  absl::Span<const Literal> arguments,
                                  const InterpreterOptions& options) {
-  return Interpreter(options).Run(*module.entry(), arguments);
+  const WithLibraryCallsLowered plain(module, options.kernels.get());
+  ASSIGN_OR_RETURN(const auto run, devices::PlainRun::Of(*plain, arguments));
+  return Interpreter(options).Run(*run.module().entry(), run.arguments());
 }
 
 }  // namespace hlocheck

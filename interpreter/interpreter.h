@@ -3,7 +3,9 @@
 #define HLOCHECK_INTERPRETER_INTERPRETER_H_
 
 #include <functional>
+#include <map>
 #include <memory>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
@@ -22,12 +24,18 @@ struct Tuning;
 // too, but not in combiners and comparators.
 using Observer = std::function<void(const Instruction&, Literal& result)>;
 
+// By custom-call target: a module whose entry does what the user's kernel does.
+using KernelMeanings =
+    std::map<std::string, std::shared_ptr<const Module>, std::less<>>;
+
 struct InterpreterOptions {
   EvaluationLimits limits;
   // Runs the plain definitions alone, with no fast path. The bits are the same.
   bool reference = false;
   // For the tests of the fast paths.
   const fast::Tuning* tuning = nullptr;
+  // For whatever takes a whole module, such as Evaluate and the oracle.
+  std::shared_ptr<const KernelMeanings> kernels;
 };
 
 // Takes verified modules only, and evaluates only what the root depends on.

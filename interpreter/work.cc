@@ -65,7 +65,21 @@ double EstimateWork(const Instruction& instruction) {
 
 double EstimateWork(const Module& module) {
   Estimates known;
-  return Estimate(*module.entry(), known);
+  double work = Estimate(*module.entry(), known);
+  for (const Instruction* instruction : module.entry()->instructions()) {
+    if (instruction->opcode() == Opcode::kParameter)
+      work += ops::Count(instruction->shape());
+  }
+  return work;
+}
+
+bool HasLoop(const Module& module) {
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* instruction : computation->instructions()) {
+      if (ops::DefinitionOf(*instruction).role == ops::Role::kLoop) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace hlocheck

@@ -17,7 +17,11 @@ double WorkOf(const Instruction& instruction);
 
 // That of one evaluation, callees included, if each loop makes a few trips.
 double EstimateWork(const Instruction& instruction);
+// With a step for each element of the arguments, which must be made.
 double EstimateWork(const Module& module);
+
+// Whether it has a while or a scan.
+bool HasLoop(const Module& module);
 
 }  // namespace hlocheck
 

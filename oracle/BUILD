@@ -29,6 +29,10 @@ cc_library(
     deps = [
         ":judgement",
         "//hlo:module",
+        "//interpreter/devices:shards",
+        "//interpreter/devices:topology",
+        "//interpreter/library:layouts",
+        "//interpreter/library:lower",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -41,12 +45,23 @@ cc_library(
     deps = [
         ":interface",
         ":judgement",
+        ":narrow_products",
         "//hlo:module",
         "//hlo/verifier",
+        "//interpreter",
         "//interpreter:work",
+        "//interpreter/devices:arguments",
+        "//interpreter/devices:signature",
+        "//interpreter/devices:topology",
+        "//interpreter/library:lower",
+        "//oracle/devices:partitioning",
+        "//oracle/devices:plain_pair",
+        "//oracle/devices:waits",
         "//oracle/match:matcher",
         "//oracle/regions",
         "//oracle/sampling",
+        "//oracle/sampling/compare",
+        "//oracle/solver",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
     ],
@@ -73,5 +88,36 @@ cc_test(
         "//hlo/text:printer",
         "@abseil-cpp//absl/strings",
         "@googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "narrow_products",
+    srcs = ["narrow_products.cc"],
+    hdrs = ["narrow_products.h"],
+    deps = [
+        ":judgement",
+        "//hlo:literal",
+        "//hlo:module",
+        "//hlo/builder",
+        "//interpreter",
+        "//oracle/sampling",
+    ],
+)
+
+cc_library(
+    name = "first_fault",
+    srcs = ["first_fault.cc"],
+    hdrs = ["first_fault.h"],
+    visibility = ["//fuzz/campaign:__pkg__"],
+    deps = [
+        ":interface",
+        ":judgement",
+        "//hlo:module",
+        "//hlo/verifier",
+        "//interpreter/library:lower",
+        "//oracle/devices:partitioning",
+        "//oracle/match:matcher",
+        "//oracle/regions",
     ],
 )

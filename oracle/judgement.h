@@ -54,6 +54,12 @@ struct OracleOptions {
   double work = 4e10;
   // Whether to evaluate a proved step whole too, as a check of the proof.
   bool evaluate_proved = false;
+  // The solver's budget for one pair of modules, in its own steps; 0 switches
+  // it off. Unset, the solver runs wherever the oracle searches.
+  std::optional<int64_t> solver_steps;
+  // Whether an observed result is of a machine that, like a CPU, never cuts the
+  // f32 operands of a product to fewer bits.
+  bool full_precision = false;
 };
 
 // An input, and the element of the result that earns the verdict on it.
@@ -87,8 +93,8 @@ struct Region {
   std::string before_name;
   std::string after_name;
   std::string source;
-  // Whether the difference was also seen in the whole modules' results.
-  bool shown_at_output = false;
+  // What is known of its inputs.
+  ValueRanges ranges;
 };
 
 struct Judgement {
@@ -106,16 +112,15 @@ struct Judgement {
   // ops made of a difference that every guarantee permits, such as a NaN's
   // payload, and what `before` left unspecified.
   Verdict guarantee = Verdict::kIdentical;
-  // The worst verdict over the inputs that hold ordinary numbers only: no NaN,
-  // infinity, zero, or number so large or small that its square is out of
-  // range. It is never worse than `verdict`.
-  Verdict on_ordinary_inputs = Verdict::kIdentical;
   // Set when results were compared and differed.
   std::optional<Difference> difference;
   // When set, `difference` refers to these modules.
   std::optional<Region> region;
   // Whether the verdict is known to hold for every input.
   bool proved = false;
+  // Whether the sides are known to be the same with every float taken as a real
+  // number. Set only where the verdict is harmless and not `proved`.
+  bool proved_over_reals = false;
   // What the modules hold that has no meaning here, such as a custom-call.
   std::set<std::string> unknowns;
   // One for each given input on which both sides gave a result with elements.

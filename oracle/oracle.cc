@@ -3,6 +3,9 @@
 #include "oracle/oracle.h"
 
 #include <algorithm>
+#include <array>
+#include <limits>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -12,11 +15,22 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "hlo/verifier/verifier.h"
+#include "interpreter/devices/arguments.h"
+#include "interpreter/devices/signature.h"
+#include "interpreter/devices/topology.h"
+#include "interpreter/interpreter.h"
+#include "interpreter/library/lower.h"
 #include "interpreter/work.h"
+#include "oracle/devices/partitioning.h"
+#include "oracle/devices/plain_pair.h"
+#include "oracle/devices/waits.h"
 #include "oracle/interface.h"
 #include "oracle/match/matcher.h"
+#include "oracle/narrow_products.h"
 #include "oracle/regions/regions.h"
+#include "oracle/sampling/compare/refinement.h"
 #include "oracle/sampling/sampling.h"
+#include "oracle/solver/solver.h"
 
 namespace hlocheck {
 namespace {
@@ -35,15 +49,21 @@ constexpr double kShareForOneRun = 1.0 / 16;
 constexpr double kBudgetsForRegions = 4;
 constexpr double kRunsForRegions = 4;
 constexpr double kLeastWorkForRegions = 3e7;
+// For the whole modules, where no result of theirs could clear a loop.
+constexpr double kWorkToConfirmALoop = 2e9;
+// For a region that only explains a verdict which is known already.
+constexpr double kWorkToExplain = 2e8;
+// Of the faults that regions show and the whole modules do not, this many are
+// followed back to the modules' inputs.
+constexpr size_t kMostFaultsFollowed = 16;
 // A finding of more instructions is shown as its region.
 constexpr int64_t kMostInstructionsShown = 200;
 
-bool HasLoop(const Module& module) {
-  return std::ranges::any_of(
-      module.computations(), [](const Computation* computation) {
-        return std::ranges::count(computation->instructions(), Opcode::kWhile,
-                                  &Instruction::opcode) > 0;
-      });
+double DevicesAtWork(const Module& before, const Module& after) {
+  if (!devices::UsesDevices(before) && !devices::UsesDevices(after)) return 1;
+  const devices::Topology topology = devices::TopologyOf(before, after);
+  return static_cast<double>(topology.replicas) *
+         static_cast<double>(topology.partitions);
 }
 
 // A step whose two sides the matcher alone could not show to be the same.
@@ -58,7 +78,8 @@ class ChangedStep {
         matcher_(matcher),
         cache_(cache),
         has_unknowns_(has_unknowns),
-        work_(EstimateWork(before) + EstimateWork(after)) {}
+        work_((EstimateWork(before) + EstimateWork(after)) *
+              DevicesAtWork(before, after)) {}
 
   Judgement Judge() && {
     const bool is_quick = !options_.search && work_ <= kConfirmingWork;
@@ -79,6 +100,7 @@ class ChangedStep {
     Judgement judgement = mismatches.empty()
                               ? WeighAgreement(regions.Accepted())
                               : WeighMismatches(mismatches, regions);
+    if (mismatches.empty()) regions.AddProofs(judgement);
     if (judgement.given.empty() && whole_) judgement.given = whole_->given;
     return judgement;
   }
@@ -90,7 +112,7 @@ class ChangedStep {
   bool IsShort() const {
     return before_.InstructionCount() <= kMostInstructionsShown;
   }
-  // The interpreter runs no effect, and only one device.
+  // The interpreter runs no effect.
   bool IsWholeHarmless() const {
     return is_sampled_ && !has_unknowns_ && whole_->verdict < kInconclusive;
   }
@@ -101,16 +123,18 @@ class ChangedStep {
                : std::max(kLeastWorkForRegions, kRunsForRegions * work_);
   }
 
-  void RunWhole() {
+  void RunWhole(double most_work = std::numeric_limits<double>::infinity()) {
     if (is_sampled_ || IsWrong(whole_)) return;
-    whole_ = JudgeBySampling(before_, after_, options_);
+    OracleOptions options = options_;
+    options.work = std::min(options.work, most_work);
+    whole_ = JudgeWholeModules(before_, after_, options);
     is_sampled_ = true;
   }
 
   void RunGiven() {
     OracleOptions options = options_;
     options.inputs = 0;
-    whole_ = JudgeBySampling(before_, after_, options);
+    whole_ = JudgeWholeModules(before_, after_, options);
   }
 
   Judgement WeighAgreement(Judgement regions) {
@@ -135,35 +159,74 @@ class ChangedStep {
     const Mismatch& worst =
         *std::ranges::max_element(mismatches, {}, &Mismatch::verdict);
     const bool is_fault = worst.verdict == kMiscompile;
-    // Where much could not be matched, what was accused may be a wrong guess.
+    // Where much could not be matched, what seems a fault may be a wrong guess.
     const bool is_clear =
         std::ranges::count(mismatches, kInconclusive, &Mismatch::verdict) == 0;
+    const bool is_all_in_a_loop =
+        worst.is_in_loop && regions.Accepted().inputs == 0;
     if (!has_unknowns_ &&
-        work_ <= (is_clear ? kConfirmingWork : kShareForOneRun * options_.work))
-      RunWhole();
+        work_ <=
+            (is_clear ? kConfirmingWork : kShareForOneRun * options_.work)) {
+      RunWhole(is_fault && is_all_in_a_loop && mismatches.size() == 1
+                   ? kWorkToConfirmALoop
+                   : options_.work);
+    }
     if (IsWrong(whole_) && (!worst.has_region || IsShort())) return *whole_;
     if (IsWholeHarmless()) {
-      // Of several differences, one may undo another.
-      std::set<const Instruction*> places;
-      for (const Mismatch& mismatch : mismatches)
-        places.insert(matcher_.graph()[mismatch.values.second].instruction);
-      // Results that do differ have been explained, unless by a loop's chaos.
-      const bool is_unseen =
-          whole_->verdict == kIdentical ||
-          (worst.is_in_loop && regions.Accepted().inputs == 0);
-      if (!is_fault || places.size() > 1 || whole_->exhaustive || !is_unseen)
-        return *whole_;
-      return NotShownWhole(regions.Show(worst));
+      return is_fault && !whole_->exhaustive
+                 ? WeighUnseenFaults(mismatches, regions)
+                 : *whole_;
     }
     if (!is_fault && is_sampled_ && !has_unknowns_) return *whole_;
-    Judgement judgement = regions.Show(worst);
+    Judgement judgement =
+        regions.Show(worst, IsWrong(whole_) ? kWorkToExplain : options_.work);
     if (!judgement.region) return IsWrong(whole_) ? *whole_ : judgement;
-    judgement.region->shown_at_output = IsWrong(whole_);
     absl::StrAppend(&judgement.reason,
                     IsWrong(whole_)
                         ? "; the modules' own results differ too"
                         : "; not shown at the modules' own results");
     return judgement;
+  }
+
+  // Regions show faults, and the runs of the whole modules were harmless.
+  Judgement WeighUnseenFaults(const std::vector<Mismatch>& mismatches,
+                              Regions& regions) const {
+    std::set<const Instruction*> places;
+    std::vector<const Mismatch*> faults;
+    for (const Mismatch& mismatch : mismatches) {
+      const Node& place = matcher_.graph()[mismatch.values.second];
+      if (mismatch.verdict == kMiscompile &&
+          (!places.contains(place.instruction) || faults.empty()))
+        faults.push_back(&mismatch);
+      places.insert(place.instruction);
+    }
+    // Results that differ may have been explained, unless by a loop's chaos or
+    // by a choice that allows anything, as that of a vector's sign does not.
+    // And of several differences, one may undo another.
+    if (places.size() == 1 &&
+        (whole_->verdict == kIdentical ||
+         (whole_->verdict == kUnspecified && MayLeaveUnspecified(before_)) ||
+         (faults[0]->is_in_loop && regions.Accepted().inputs == 0)))
+      return NotShownWhole(regions.Show(*faults[0], kWorkToExplain));
+    // A difference is known to be undone only if an input brings it about, and
+    // the results on that input agree.
+    if (faults.size() > kMostFaultsFollowed) faults.resize(kMostFaultsFollowed);
+    for (const Mismatch* fault : faults) {
+      if (!fault->has_region) continue;
+      if (std::optional<Arguments> input = regions.Reach(*fault)) {
+        OracleOptions options = options_;
+        options.inputs = 0;
+        options.given = {*std::move(input)};
+        Judgement reached = JudgeWholeModules(before_, after_, options);
+        reached.given.clear();
+        if (reached.verdict == kMiscompile) return reached;
+        if (reached.verdict < kInconclusive && reached.set_aside == 0) continue;
+      }
+      if (const Judgement shown = regions.Show(*fault, kWorkToExplain);
+          shown.region)
+        return NotShownWhole(shown);
+    }
+    return *whole_;
   }
 
   Judgement NotShownWhole(const Judgement& region) const {
@@ -195,7 +258,7 @@ class ChangedStep {
 Judgement ProvedStep(const Module& before, const Module& after,
                      const OracleOptions& options) {
   if (options.evaluate_proved) {
-    Judgement whole = JudgeBySampling(before, after, options);
+    Judgement whole = JudgeWholeModules(before, after, options);
     if (whole.verdict > kInconclusive) {
       absl::StrAppend(
           &whole.reason,
@@ -206,29 +269,71 @@ Judgement ProvedStep(const Module& before, const Module& after,
   return {.proved = true};
 }
 
+// An effect that gives no value is not among them: all that matters of it is
+// that it stays.
+std::set<std::string> DescribeUnknowns(
+    const std::vector<const Instruction*>& unknowns,
+    const KernelMeanings* kernels) {
+  std::set<std::string> described;
+  for (const Instruction* unknown : unknowns) {
+    if (unknown->opcode() == Opcode::kCustomCall && CanEvaluate(*unknown))
+      continue;
+    const absl::Status why = WhyNotLowered(*unknown, kernels);
+    described.insert(
+        absl::StrCat(DescribeOperation(*unknown),
+                     why.ok() ? "" : absl::StrCat(" (", why.message(), ")")));
+  }
+  return described;
+}
+
+Judgement JudgeValues(const Module& before, const Module& after,
+                      const OracleOptions& options, RegionCache& cache) {
+  Matcher matcher(before, after);
+  std::vector<const Instruction*> unknowns = matcher.Unknowns();
+  // A send is an effect to the matcher, but the whole modules can run it.
+  std::erase_if(unknowns, [](const Instruction* op) {
+    return devices::Communicates(*op);
+  });
+  Judgement judgement = matcher.Prove()
+                            ? ProvedStep(before, after, options)
+                            : ChangedStep(before, after, options, matcher,
+                                          cache, !unknowns.empty())
+                                  .Judge();
+  if (unknowns.empty())
+    judgement = SolveModules(before, after, options, std::move(judgement));
+  judgement.unknowns =
+      DescribeUnknowns(unknowns, options.interpreter.kernels.get());
+  return judgement;
+}
+
 Judgement JudgeWithCache(const Module& before, const Module& after,
                          const OracleOptions& options, RegionCache& cache) {
   if (const absl::Status valid = Verify(after); !valid.ok())
     return {.verdict = kInvalid,
             .reason = std::string(valid.message()),
             .guarantee = kInvalid};
-  if (std::optional<Judgement> changed = CompareSignatures(before, after))
+  if (std::optional<Judgement> changed = CompareDevices(before, after))
+    return *changed;
+  const bool is_partitioning = IsPartitioning(before, after);
+  if (std::optional<Judgement> changed = CompareSignatures(before, after);
+      changed && !is_partitioning)
     return *changed;
 
-  Matcher matcher(before, after);
-  std::set<std::string> unknowns;
-  for (const Instruction* unknown : matcher.Unknowns())
-    unknowns.insert(DescribeOperation(*unknown));
-  Judgement judgement = matcher.Prove()
-                            ? ProvedStep(before, after, options)
-                            : ChangedStep(before, after, options, matcher,
-                                          cache, !unknowns.empty())
-                                  .Judge();
-  for (const auto compare : {CompareDonations, CompareOperandLayouts}) {
-    if (judgement.verdict < kInconclusive)
-      judgement = compare(before, after).value_or(judgement);
+  const KernelMeanings* kernels = options.interpreter.kernels.get();
+  const WithLibraryCallsLowered from(before, kernels);
+  const WithLibraryCallsLowered to(after, kernels);
+  Judgement judgement = is_partitioning
+                            ? JudgePartitioning(*from, *to, options)
+                            : JudgeValues(*from, *to, options, cache);
+  for (std::optional<Judgement>& broken :
+       std::array{CompareDonations(before, after),
+                  CompareKernels(before, after, kernels),
+                  CompareOperandLayouts(before, after),
+                  CompareWaits(*from, *to, options)}) {
+    if (!broken || broken->verdict <= judgement.verdict) continue;
+    broken->unknowns = std::move(judgement.unknowns);
+    judgement = *std::move(broken);
   }
-  judgement.unknowns = std::move(unknowns);
   return judgement;
 }
 
@@ -250,7 +355,19 @@ Judgement Oracle::Judge(const std::shared_ptr<const Module>& before,
 
 Judgement JudgeResult(const Module& module, const Arguments& arguments,
                       const Literal& result, const OracleOptions& options) {
-  return JudgeObservedResult(module, arguments, result, options);
+  const WithLibraryCallsLowered plain(module,
+                                      options.interpreter.kernels.get());
+  auto run = devices::PlainRun::Of(*plain, arguments);
+  if (run.ok() && devices::HasDevices(module) &&
+      !Compatible(run->module().entry()->root()->shape(), result.shape()))
+    run = devices::PlainRun::Of(*plain, arguments, devices::Results::kByDevice);
+  if (!run.ok()) {
+    return {.verdict = kInconclusive,
+            .reason = std::string(run.status().message()),
+            .cause = "an op cannot be evaluated"};
+  }
+  return JudgeWithNarrowProducts(run->module(), run->arguments(), result,
+                                 options);
 }
 
 }  // namespace hlocheck

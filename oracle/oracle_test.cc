@@ -58,6 +58,12 @@ std::vector<Case> Cases() {
   const std::string sort = ", dimensions={0}, to_apply=less";
   const std::string payload = " r = get-tuple-element(s), index=1";
   return {
+      {"OneHotInBf16", kMiscompile,
+       "a = s32[1000] broadcast(s32[] parameter(0)), dimensions={}",
+       "i = s32[1000] iota(), iota_dimension=0 p = compare(a, i), direction=EQ "
+       "r = bf16[1000] convert(p)",
+       "i = bf16[1000] iota(), iota_dimension=0 p = compare(bf16[1000] "
+       "convert(a), i), direction=EQ r = bf16[1000] convert(p)"},
       {"SameBits", kIdentical, kInts, "r = add(x, y)", "r = add(y, x)"},
       {"ReciprocalUnderFloor", kRounding, kFloat,
        "r = floor(divide(x, f32[] constant(41)))",
@@ -71,8 +77,11 @@ std::vector<Case> Cases() {
        "r = multiply(x, f32[] constant(0.143))"},
       {"AlwaysNan", kMiscompile, kFloat, "r = tanh(x)",
        "r = add(x, f32[] constant(nan))"},
-      {"OnlyNan", kInconclusive, kFloat, "r = add(x, f32[] constant(nan))",
-       "r = f32[] constant(nan)"},
+      {"OnlyNan", kInconclusive, "x = c64[] parameter(0)",
+       "r = add(x, c64[] constant((nan, nan)))",
+       "r = c64[] constant((nan, nan))"},
+      {"OnlyNanButProved", kIdentical, kFloat,
+       "r = add(x, f32[] constant(nan))", "r = f32[] constant(nan)"},
       {"UnknownCall", kInconclusive, kFloat,
        "r = f32[] custom-call(x), custom_call_target=\"f\"", "r = copy(x)"},
       {"EndlessLoop", kMiscompile, "x = s32[] parameter(0)", "r = copy(x)",
@@ -203,6 +212,32 @@ TEST(JudgeResultTest, AllowsRoundingAndNothingElse) {
   EXPECT_EQ(verdict(std::nextafter(1.1F * 1.1F, 2.0F)), kRounding);
   EXPECT_EQ(verdict(1.22), kMiscompile);
   EXPECT_EQ(verdict(std::nan("")), kMiscompile);
+}
+
+TEST(JudgeResultTest, AllowsASingularSolveToGiveNan) {
+  const std::unique_ptr<Module> module = Program(kFloat, R"(
+    a = f32[1,1] reshape(x)
+    s = f32[1,1] triangular-solve(a, a), lower=true, transpose_a=NO_TRANSPOSE
+    n = f32[] reshape(s)
+    r = compare(n, n), direction=EQ)");
+  EXPECT_LT(JudgeResult(*module, {Literal::Scalar(ElementType::kF32, 0)},
+                        Literal::Scalar(ElementType::kPred, 0))
+                .verdict,
+            kInconclusive);
+}
+
+TEST(JudgeResultTest, AllowsAPartOfADotToOverflow) {
+  const std::unique_ptr<Module> module = Program(kFloat, R"(
+    v = f32[2] broadcast(x), dimensions={}
+    d = f32[] dot(v, f32[2] constant({-8, 9})), lhs_contracting_dims={0}, rhs_contracting_dims={0}
+    r = maximum(d, f32[] constant(0)))");
+  const auto verdict_of_zero = [&](double x) {
+    return JudgeResult(*module, {Literal::Scalar(ElementType::kF32, x)},
+                       Literal::Scalar(ElementType::kF32, 0))
+        .verdict;
+  };
+  EXPECT_EQ(verdict_of_zero(0x1.fffffep127), kSpecialValues);
+  EXPECT_EQ(verdict_of_zero(1e30), kMiscompile);
 }
 
 }  // namespace

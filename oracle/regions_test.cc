@@ -21,12 +21,15 @@ using testing::HasSubstr;
 using Edits = std::vector<std::pair<std::string_view, std::string_view>>;
 
 constexpr std::string_view kSum = R"(sum {
-  a = f32[] parameter(0) b = f32[] parameter(1) ROOT s = f32[] add(a, b) })";
+  a = f32[] parameter(0) b = f32[] parameter(1) ROOT s = f32[] add(a, b) }
+  max { a = f32[] parameter(0) b = f32[] parameter(1) ROOT s = f32[] maximum(a, b) })";
 
 // `HUGE` is a shape of 64 GB, so that nothing with it is ever run whole.
 std::unique_ptr<Module> Parse(std::string_view text) {
-  return MustParse(absl::StrReplaceAll(
-      text, {{"HUGE", "f32[131072,131072]"}, {"SUM", kSum}}));
+  return MustParse(absl::StrReplaceAll(text, {{"HUGE", "f32[131072,131072]"},
+                                              {"INTS", "s32[131072,131072]"},
+                                              {"MASK", "pred[131072,131072]"},
+                                              {"SUM", kSum}}));
 }
 
 Judgement Compare(std::string_view before, std::string_view after) {
@@ -63,6 +66,56 @@ TEST(MatchTest, SeesThroughCallsTuplesCopiesAndNames) {
   EXPECT_EQ(judgement.inputs, 0);
 }
 
+TEST(RegionTest, ALoopThatLeavesItsBranchMayNotEnd) {
+  constexpr std::string_view kStart = R"(
+    is_even { s = s32[] parameter(0) one = s32[] constant(1)
+              ROOT r = pred[] compare(and(s, one), one), direction=NE }
+    halve { ROOT r = shift-right-logical(s32[] parameter(0), s32[] constant(1)) }
+    loop { ROOT w = s32[] while(s32[] parameter(0)), condition=is_even, body=halve }
+    same { ROOT x = s32[] parameter(0) }
+    ENTRY e { x = s32[] parameter(0)
+      p = pred[] compare(x, s32[] constant(0)), direction=NE )";
+  EXPECT_THAT(
+      Compare(absl::StrCat(kStart,
+                           "ROOT r = s32[] conditional(p, x, x), "
+                           "true_computation=loop, false_computation=same }"),
+              absl::StrCat(kStart,
+                           "w = s32[] call(x), to_apply=loop "
+                           "ROOT r = select(p, w, x) }")),
+      Is(kMiscompile));
+}
+
+TEST(RegionTest, TheSolverPointsToTheFewElementsThatAreWrong) {
+  const auto scaled = [](std::string_view quotient) {
+    return absl::StrReplaceAll(absl::StrCat(R"(ENTRY e { x = f32[N] parameter(0)
+      i = u64[N] iota(), iota_dimension=0
+      d = u64[N] broadcast(u64[] constant(12289)), dimensions={}
+      m = u64[N] broadcast(u64[] constant(22367802)), dimensions={}
+      s = u64[N] broadcast(u64[] constant(38)), dimensions={}
+      ROOT r = multiply(x, f32[N] convert()",
+                                            quotient, ")) }"),
+                               {{"[N]", "[23300000]"}});
+  };
+  EXPECT_THAT(Compare(scaled("divide(i, d)"),
+                      scaled("shift-right-logical(multiply(i, m), s)")),
+              Is(kMiscompile));
+}
+
+TEST(RegionTest, ALoopWithAFalseHintIsNotProved) {
+  constexpr std::string_view kLoop = R"(
+    test { s = (s32[], HUGE) parameter(0) i = s32[] get-tuple-element(s), index=0
+           ROOT r = pred[] compare(i, s32[] constant(8)), direction=LT }
+    trip { s = (s32[], HUGE) parameter(0) i = s32[] get-tuple-element(s), index=0
+           x = HUGE get-tuple-element(s), index=1
+           ROOT r = tuple(add(i, s32[] constant(2)), tanh(x)) }
+    ENTRY e { w = (s32[], HUGE) while(tuple(s32[] constant(0), HUGE parameter(0))),
+        condition=test, body=trip, backend_config={"known_init_step":{"init":"0","step":"2"},"known_induction_variable":{"tuple_index":"0"}}
+      ROOT r = HUGE get-tuple-element(w), index=1 })";
+  const Judgement judgement = Edit(
+      kLoop, {{"constant(8)", "constant(4)"}, {"constant(2)", "constant(1)"}});
+  EXPECT_GE(judgement.verdict, kInconclusive);
+}
+
 TEST(MatchTest, ABitcastReadsItsLayouts) {
   constexpr std::string_view kTranspose = R"(ENTRY e { x = HUGE parameter(0)
     ROOT r = HUGE transpose(x), dimensions={1,0} })";
@@ -87,7 +140,7 @@ constexpr std::string_view kLayer = R"(ENTRY e {
 
 TEST(RegionTest, ClearsARewriteOfHugeArrays) {
   EXPECT_THAT(Edit(kLayer, {{"0.125", "8"}, {"multiply", "divide"}}),
-              Is(kIdentical));
+              IsProved());
   EXPECT_THAT(Edit(kLayer, {{"tanh(back)", "tanh(m)"}}).verdict,
               testing::AnyOf(kRounding, kSpecialValues));
 }
@@ -99,7 +152,7 @@ TEST(RegionTest, AChangedConstantPointsAtItsUserAndReplaysAlone) {
   const Region region = judgement.region.value_or(Region());
   EXPECT_EQ(region.before_name, "m");
   EXPECT_EQ(region.source, "model.py:7");
-  EXPECT_FALSE(region.shown_at_output);
+  EXPECT_THAT(judgement.reason, HasSubstr("not shown at the modules' own"));
   EXPECT_THAT(judgement.reason, HasSubstr("taking as arbitrary: d"));
   EXPECT_EQ(
       Judge(*MustParse(PrintModule(*region.before)),
@@ -127,6 +180,39 @@ TEST(RegionTest, ClearsAReorderedSumOfBillions) {
     ROOT r = f32[] reduce(m, z), dimensions={0,1}, to_apply=sum })";
   EXPECT_THAT(Edit(kText, {{"(t, t)", "(x, x)"}}), Is(kRounding));
   EXPECT_GE(Edit(kText, {{"(t, t)", "(x, t)"}}).verdict, kInconclusive);
+}
+
+TEST(RegionTest, ClearsATreeOfSumsThatHoldsEveryTerm) {
+  constexpr std::string_view kText =
+      R"(SUM ENTRY e { x = HUGE parameter(0) z = f32[] constant(0)
+    t = f32[4096,4096] reduce-window(x, z), window={size=32x32 stride=32x32}, to_apply=sum
+    ROOT r = f32[] reduce(x, z), dimensions={0,1}, to_apply=sum })";
+  const std::pair<std::string_view, std::string_view> tree = {"reduce(x",
+                                                              "reduce(t"};
+  EXPECT_THAT(Edit(kText, {tree}), Is(kRounding));
+  EXPECT_GE(Edit(kText, {tree, {"size=32x32", "size=32x31"}}).verdict,
+            kInconclusive);
+  EXPECT_GE(
+      Edit(kText, {tree, {"stride=32x32", "stride=32x32 pad=0_0x1_0"}}).verdict,
+      kInconclusive);
+}
+
+TEST(RegionTest, SortsAFewRowsOfMany) {
+  constexpr std::string_view kText = R"(
+    less { ROOT c = compare(s32[] parameter(0), s32[] parameter(1)), direction=LT }
+    more { ROOT c = compare(s32[] parameter(0), s32[] parameter(1)), direction=GT }
+    ENTRY e { x = s32[1000000000,9] parameter(0)
+      up = s32[1000000000,9] sort(x), dimensions={1}, to_apply=less
+      down = s32[1000000000,9] sort(x), dimensions={1}, to_apply=more
+      back = s32[1000000000,9] reverse(down), dimensions={1}
+      ROOT r = copy(up) })";
+  EXPECT_EQ(Edit(kText, {{"copy(up)", "copy(back)"}}).verdict, kIdentical);
+  EXPECT_THAT(Edit(kText, {{"copy(up)", "copy(down)"}}), Is(kMiscompile));
+  EXPECT_GE(Edit(kText, {{"copy(up)", "copy(back)"},
+                         {"reverse(down), dimensions={1}",
+                          "reverse(down), dimensions={0,1}"}})
+                .verdict,
+            kInconclusive);
 }
 
 TEST(RegionTest, LooksAtSeamsAndDiagonals) {
@@ -157,6 +243,122 @@ TEST(RegionTest, FindsTheEdgeOfASlidingWindow) {
               Is(kMiscompile));
 }
 
+TEST(RegionTest, FollowsASeamThroughReshapes) {
+  EXPECT_THAT(Edit(R"(ENTRY e { x = f32[100000,4096] parameter(0)
+    a = f32[70001,4096] slice(x), slice={[0:70001],[0:4096]}
+    m = f32[1,4096] slice(x), slice={[70001:70002],[0:4096]}
+    b = f32[29998,4096] slice(x), slice={[70002:100000],[0:4096]}
+    c = f32[100000,4096] concatenate(a, m, b), dimensions={0}
+    s = f32[100,1000,64,64] reshape(c)
+    ROOT r = f32[64,1000,100,64] transpose(s), dimensions={2,1,0,3} })",
+                   {{"70001:70002", "70000:70001"}}),
+              Is(kMiscompile));
+}
+
+TEST(RegionTest, FindsAMaskThatHoldsAtOnePlace) {
+  EXPECT_THAT(Edit(R"(ENTRY e { x = HUGE parameter(0) y = HUGE parameter(1)
+    i = INTS iota(), iota_dimension=0 j = INTS iota(), iota_dimension=1
+    u = s32[] constant(1000) ub = INTS broadcast(u), dimensions={}
+    w = s32[] constant(5000) wb = INTS broadcast(w), dimensions={}
+    p = MASK compare(i, ub), direction=EQ q = MASK compare(j, wb), direction=EQ
+    both = MASK and(p, q) ROOT r = HUGE select(both, x, y) })",
+                   {{"5000", "5001"}}),
+              Is(kMiscompile));
+}
+
+TEST(RegionTest, FollowsOneChangedElementOfATable) {
+  std::string table;
+  for (int i = 1; i < 8192; ++i) absl::StrAppend(&table, i, ".5, ");
+  const std::string start =
+      absl::StrCat("ENTRY e { t = f32[8192] constant({", table, "0})");
+  EXPECT_THAT(Edit(start + R"( x = f32[65536,8192] parameter(0)
+    b = f32[65536,8192] broadcast(t), dimensions={1}
+    ROOT r = f32[65536,8192] multiply(x, b) })",
+                   {{" 5000.5", " 1"}}),
+              Is(kMiscompile));
+  EXPECT_GE(Edit(start + R"( i = s32[] parameter(0)
+    ROOT r = f32[1] dynamic-slice(t, i), dynamic_slice_sizes={1} })",
+                 {{" 5000.5", " 1"}})
+                .verdict,
+            kInconclusive);
+}
+
+TEST(RegionTest, SeesOneTermOfALongMaximum) {
+  constexpr std::string_view kText =
+      R"(SUM ENTRY e { x = f32[819200,1024] parameter(0)
+    a = f32[819200,500] slice(x), slice={[0:819200],[0:500]}
+    b = f32[819200,524] slice(x), slice={[0:819200],[500:1024]} z = f32[] constant(-inf)
+    p = f32[819200] reduce(a, z), dimensions={1}, to_apply=max
+    q = f32[819200] reduce(b, z), dimensions={1}, to_apply=max
+    ROOT r = f32[819200] maximum(p, q) })";
+  EXPECT_THAT(Edit(kText, {{"524", "523"}, {"[500:", "[501:"}}),
+              Is(kMiscompile));
+  EXPECT_THAT(Edit(kText, {{"-inf", "-1000"}}), Is(kMiscompile));
+  EXPECT_EQ(Edit(kText, {{"524", "525"}, {"[500:", "[499:"}}).verdict,
+            kIdentical);
+}
+
+TEST(RegionTest, ShrinkingHidesNoOverflowOfASum) {
+  EXPECT_THAT(
+      Edit(
+          R"(sum { a = s32[] parameter(0) b = s32[] parameter(1) ROOT s = s32[] add(a, b) }
+    ENTRY e { p = MASK parameter(0) a = INTS convert(p) z = s32[] constant(0)
+    q = s32[] reduce(a, z), dimensions={0,1}, to_apply=sum
+    h = s16[] convert(q) ROOT r = s32[] convert(q) })",
+          {{"s32[] convert(q)", "s32[] convert(h)"}}),
+      Is(kMiscompile));
+}
+
+TEST(RegionTest, ProjectsAGatherFromAHugeTable) {
+  constexpr std::string_view kText =
+      R"(ENTRY e { x = HUGE parameter(0) i = s32[64,1] parameter(1)
+    n = HUGE negate(x)
+    g = f32[64,131072] gather(n, i), offset_dims={1}, collapsed_slice_dims={0},
+      start_index_map={0}, index_vector_dim=1, slice_sizes={1,131072}
+    ROOT r = f32[64,131072] copy(g) })";
+  EXPECT_EQ(Edit(kText, {{"(n, i)", "(x, i)"}, {"copy", "negate"}}).verdict,
+            kIdentical);
+  EXPECT_THAT(Edit(kText, {{"start_index_map={0}", "start_index_map={1}"}}),
+              Is(kMiscompile));
+}
+
+TEST(RegionTest, GivesAScatterIndicesThatKeepItsPromises) {
+  constexpr std::string_view kText =
+      R"(SUM ENTRY e { x = f32[ROWS,8] parameter(0)
+    i = s32[512,1] parameter(1) u = f32[512,8] parameter(2)
+    ROOT r = f32[ROWS,8] scatter(x, i, u), update_window_dims={1}, inserted_window_dims={0},
+      scatter_dims_to_operand_dims={0}, index_vector_dim=1, unique_indices=true,
+      indices_are_sorted=true, to_apply=sum })";
+  for (const char* rows : {"512", "2000000000"}) {
+    EXPECT_THAT(
+        Edit(absl::StrReplaceAll(kText, {{"ROWS", rows}}), {{"=sum", "=max"}}),
+        Is(kMiscompile))
+        << rows;
+  }
+}
+
+TEST(RegionTest, AZeroFromFarAwayIsNoSpecialValue) {
+  EXPECT_THAT(Edit(R"(ENTRY e { x = HUGE parameter(0) y = HUGE parameter(1)
+    c0 = f32[] constant(0) zero = HUGE broadcast(c0), dimensions={}
+    c1 = f32[] constant(1) one = HUGE broadcast(c1), dimensions={}
+    a = HUGE maximum(x, zero) b = HUGE multiply(a, y) c = HUGE tanh(b) d = HUGE abs(c)
+    e = HUGE sqrt(d) f = HUGE sine(e) g = HUGE multiply(f, y) h = HUGE tanh(g) k = HUGE abs(h)
+    p = MASK compare(k, zero), direction=EQ s = HUGE select(p, one, k)
+    ROOT r = HUGE divide(k, s) })",
+                   {{"(k, s)", "(k, k)"}}),
+              Is(kMiscompile));
+}
+
+TEST(RegionTest, FindsAMaskThatRepeats) {
+  EXPECT_THAT(Edit(R"(ENTRY e { x = HUGE parameter(0) y = HUGE parameter(1)
+    j = INTS iota(), iota_dimension=1
+    u = s32[] constant(5000) ub = INTS broadcast(u), dimensions={} m = INTS remainder(j, ub)
+    w = s32[] constant(4999) wb = INTS broadcast(w), dimensions={}
+    p = MASK compare(m, wb), direction=LT ROOT r = HUGE select(p, x, y) })",
+                   {{"=LT", "=LE"}}),
+              Is(kMiscompile));
+}
+
 TEST(EffectTest, KeepsAnOrderThatPassesThroughAnotherOp) {
   EXPECT_THAT(Edit(R"(ENTRY e { x = f32[4] parameter(0)
     a = f32[4] custom-call(x), custom_call_target="write", custom_call_has_side_effect=true
@@ -183,6 +385,77 @@ TEST(RegionTest, WidensToTheOpThatUndoesADifference) {
   EXPECT_THAT(Edit(absl::StrReplaceAll(kText, {{"abs", "sine"}}),
                    {{"(x, y)", "(y, x)"}}),
               Is(kMiscompile));
+}
+
+TEST(RegionTest, AThresholdThatMovedIsNotClearedForWantOfAnInput) {
+  EXPECT_THAT(Edit(R"(ENTRY e { x = HUGE parameter(0)
+    s = HUGE sine(x) t = HUGE tan(s) u = HUGE tan(t)
+    limit = HUGE broadcast(f32[] constant(1e7)), dimensions={}
+    ROOT r = MASK compare(u, limit), direction=LT })",
+                   {{"1e7", "2e7"}}),
+              Is(kMiscompile));
+}
+
+TEST(RegionTest, ANanInTheResultDoesNotUndoAFault) {
+  constexpr std::string_view kText = R"(ENTRY e {
+    x = f32[] parameter(0) y = f32[] parameter(1)
+    clipped = minimum(x, f32[] constant(1000))
+    a = sine(clipped) b = sine(a) c = sine(b) d = sine(c) e = sine(d) f = sine(e)
+    domain = sqrt(subtract(f32[] constant(10), x))
+    ROOT r = add(add(f, domain), divide(y, f32[] constant(3))) })";
+  EXPECT_GE(Edit(kText, {{"sine(clipped)", "sine(x)"},
+                         {"divide(y, f32[] constant(3))",
+                          "multiply(y, f32[] constant(0.333333343))"}})
+                .verdict,
+            kInconclusive);
+}
+
+TEST(RegionTest, AValueBehindABitcastThatCannotRunIsNotArbitrary) {
+  constexpr std::string_view kText = R"(
+    last { a = u4[] parameter(0) ROOT b = u4[] parameter(1) }
+    ENTRY e { x = u4[2] parameter(0) c = u4[2]{0:E(4)} copy(x)
+      v = u4[2]{0} bitcast(c)
+      fold = u4[] reduce(v, u4[] constant(0)), dimensions={0}, to_apply=last
+      ROOT r = u4[] not(fold) })";
+  EXPECT_THAT(Edit(kText, {{"u4[2]{0} bitcast", "u4[2]{0:E(4)} bitcast"},
+                           {"fold =", "other ="},
+                           {"not(fold)", "xor(other, u4[] constant(15))"}}),
+              Is(kInconclusive));
+}
+
+TEST(RegionTest, AWiderRegionThatIsMostlyNanClearsNothing) {
+  constexpr std::string_view kText = R"(SUM ENTRY e {
+    x = f32[10] parameter(0) q = f32[10] parameter(1)
+    z = f32[] constant(0) three = f32[10] broadcast(f32[] constant(3)), dimensions={}
+    one = f32[10] broadcast(f32[] constant(1)), dimensions={}
+    limit = f32[10] broadcast(f32[] constant(20)), dimensions={}
+    logs = f32[] reduce(multiply(q, log(q)), z), dimensions={0}, to_apply=sum
+    entropy = f32[10] broadcast(logs), dimensions={}
+    p = compare(x, limit), direction=GT
+    smooth = log-plus-one(exponential(x))
+    s = select(p, x, smooth)
+    ROOT r = add(add(entropy, divide(s, three)), sqrt(subtract(one, multiply(q, q)))) })";
+  EXPECT_GE(Edit(kText, {{"select(p, x, smooth)", "copy(smooth)"},
+                         {"constant(3)", "constant(0.333333343)"},
+                         {"divide(s,", "multiply(s,"}})
+                .verdict,
+            kInconclusive);
+}
+
+TEST(RegionTest, RoundingElsewhereDoesNotClearAFaultThatNoInputReached) {
+  constexpr std::string_view kText = R"(SUM ENTRY e {
+    x = f32[8,8] parameter(0) w = f32[8,8] parameter(1) y = f32[8,8] parameter(2)
+    s = f32[8,8] dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+    t = f32[8,8] add(s, exponential(w))
+    key = f32[8,8] broadcast(f32[] constant(1234.5)), dimensions={}
+    hit = pred[8,8] compare(t, key), direction=EQ
+    three = f32[8,8] broadcast(f32[] constant(3)), dimensions={}
+    third = f32[8,8] broadcast(f32[] constant(0.333333343)), dimensions={}
+    ROOT r = tuple(select(hit, y, negate(y)), divide(y, three)) })";
+  EXPECT_GE(Edit(kText, {{"1234.5", "1235.5"},
+                         {"divide(y, three)", "multiply(y, third)"}})
+                .verdict,
+            kInconclusive);
 }
 
 constexpr std::string_view kLoop = R"(
@@ -264,6 +537,27 @@ TEST(LoopTest, ChecksAKnownTripCount) {
       Is(kMiscompile));
 }
 
+TEST(LoopTest, ChecksAKnownInitStep) {
+  const auto claim = [](std::string_view size, int init, int step,
+                        const OracleOptions& options) {
+    const std::string text =
+        absl::StrReplaceAll(kLoop, {{"HUGE", size}, {"3000", "30"}});
+    const std::string hint = absl::StrCat(
+        R"(body=body, backend_config={"known_induction_variable":{},)",
+        R"("known_init_step":{"init":")", init, R"(","step":")", step,
+        R"("}})");
+    return Judge(*Parse(text),
+                 *Parse(absl::StrReplaceAll(text, {{"body=body", hint}})),
+                 options);
+  };
+  EXPECT_THAT(claim("HUGE", 0, 1, {}), IsProved());
+  EXPECT_THAT(claim("HUGE", 0, 2, {}), Is(kMiscompile));
+  EXPECT_THAT(claim("HUGE", 1, 1, {}), Is(kMiscompile));
+  // These run the whole modules alone.
+  EXPECT_EQ(claim("f32[2]", 0, 1, {.search = false}).verdict, kIdentical);
+  EXPECT_THAT(claim("f32[2]", 0, 2, {.search = false}), Is(kMiscompile));
+}
+
 constexpr std::string_view kUnknowns = R"(ENTRY e {
   x = f32[16] parameter(0) c = f32[16] constant({...}) d = f32[16] constant({...})
   n = f32[16] negate(x) y = f32[16] negate(n)
@@ -272,7 +566,7 @@ constexpr std::string_view kUnknowns = R"(ENTRY e {
 
 TEST(UnknownTest, OnesThatAStepLeavesAloneDoNotMatter) {
   const Judgement judgement = Edit(kUnknowns, {{"(y, c)", "(x, c)"}});
-  EXPECT_THAT(judgement, Is(kIdentical));
+  EXPECT_THAT(judgement, IsProved());
   EXPECT_THAT(judgement.unknowns, testing::Contains("custom-call kernel"));
   EXPECT_THAT(Edit(kUnknowns, {{"(y, c)", "(n, c)"}}), Is(kMiscompile));
 }

@@ -46,6 +46,7 @@ struct PipelineStep {
 struct AuditedModule {
   std::string module;
   std::vector<PipelineStep> steps;
+  int64_t devices = 1;
 };
 
 struct Facts {

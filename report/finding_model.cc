@@ -42,10 +42,11 @@ Json WitnessModel(const Finding& finding) {
   if (!finding.symptom) return nullptr;
   const int64_t shown =
       std::min<int64_t>(std::ssize(finding.witness), kMaxWitnessArrays);
+  const std::vector<std::string> names = WitnessNames(finding);
   Json arrays = Json::array();
   for (int64_t k = 0; k < shown; ++k) {
     const Literal& array = finding.witness[k];
-    arrays.push_back({{"name", absl::StrCat("arg", k)},
+    arrays.push_back({{"name", names[k]},
                       {"shape", array.shape().WithDefaultLayout().ToString()},
                       {"values", SummariseValues(array)}});
   }

@@ -68,6 +68,8 @@ Json RuleModel(const RuleStatus& rule) {
           {"status", TrustName(rule.trust)},
           {"formula", rule.formula},
           {"firings", rule.firings},
+          {"proved", rule.proved},
+          {"proved_over_reals", rule.proved_over_reals},
           {"declared", VerdictOrNull(rule.declared)},
           {"observed", VerdictOrNull(rule.observed)},
           {"findings", Numbers(rule.findings)}};
@@ -185,6 +187,7 @@ Json PipelineModel(const AuditedModule& pipeline) {
     Extend(bytes_accessed, step.bytes_accessed);
   }
   return {{"module", pipeline.module},
+          {"devices", pipeline.devices},
           {"verdict", Name(worst)},
           {"changed", changed},
           {"findings", Numbers(std::move(findings))},

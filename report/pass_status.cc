@@ -21,9 +21,18 @@ const RuleInfo* FindRule(const Facts& facts, std::string_view pass_name,
   return nullptr;
 }
 
+int64_t CountOf(const std::vector<NamedCount>& counts, std::string_view name) {
+  const auto found = std::ranges::find(counts, name, &NamedCount::name);
+  return found == counts.end() ? 0 : found->count;
+}
+
 RuleStatus JudgeRule(const NamedCount& fired, const PassStatus& pass,
                      const Facts& facts) {
-  RuleStatus rule = {.name = fired.name, .firings = fired.count};
+  RuleStatus rule = {.name = fired.name,
+                     .firings = fired.count,
+                     .proved = CountOf(pass.tally.rules_proved, fired.name),
+                     .proved_over_reals = CountOf(
+                         pass.tally.rules_proved_over_reals, fired.name)};
   if (const RuleInfo* info = FindRule(facts, pass.tally.name, rule.name)) {
     rule.formula = info->formula;
     rule.declared = AsVerdict(info->guarantee);

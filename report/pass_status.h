@@ -23,6 +23,9 @@ struct RuleStatus {
   std::string name;
   std::string formula;
   int64_t firings = 0;
+  // Those among them in a step that was proved, or proved over the reals.
+  int64_t proved = 0;
+  int64_t proved_over_reals = 0;
   Trust trust = Trust::kUntested;
   std::optional<Verdict> declared;
   // A step is judged as a whole. So this is the verdict of a finding that

@@ -181,3 +181,18 @@ cc_test(
         "@nlohmann_json//:json",
     ],
 )
+
+cc_test(
+    name = "libraries_test",
+    size = "small",
+    srcs = ["libraries_test.cc"],
+    deps = [
+        ":shell_test_base",
+        "//hlo/testing:parse",
+        "//interpreter",
+        "//oracle",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest_main",
+        "@nlohmann_json//:json",
+    ],
+)

@@ -200,6 +200,24 @@ TEST_F(CommandLineTest, SeedDecidesWhatIsGenerated) {
             Shell("hlocheck run divide.hlo --seed 2").out);
 }
 
+// Hash tables change their order from one process to the next.
+TEST_F(CommandLineTest, TheSolverFindsTheSameWitnessInEveryRun) {
+  constexpr char kStart[] = R"(ENTRY e {
+    x = s32[] parameter(0) y = s32[] parameter(1) z = s32[] parameter(2) )";
+  Write("before.hlo", absl::StrCat(kStart, "r = add(x, y) }"));
+  Write("after.hlo", absl::StrCat(kStart, R"(
+    p = compare(add(multiply(x, x), multiply(y, y)), multiply(z, z)), direction=EQ
+    low = compare(minimum(minimum(x, y), z), s32[] constant(500)), direction=GT
+    high = compare(maximum(maximum(x, y), z), s32[] constant(4000)), direction=LT
+    r = select(and(p, and(low, high)), z, add(x, y)) })"));
+  const auto run = [&] {
+    return Shell("hlocheck equiv before.hlo after.hlo").out;
+  };
+  const std::string first = run();
+  EXPECT_THAT(first, HasSubstr("witness"));
+  EXPECT_EQ(run(), first);
+}
+
 TEST_F(CommandLineTest, FileAsUsersSaveItGivesTheSameResult) {
   const std::string name = "-it's $(a) caf\xe9.hlo";  // Latin-1.
   Write(name, "\xef\xbb\xbf" + absl::StrReplaceAll(kDivide, {{"\n", "\r\n"}}));

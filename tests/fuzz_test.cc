@@ -108,14 +108,25 @@ TEST_F(FuzzTest, ReduceShrinksAProgramAndThenAFinding) {
           "hlocheck reduce $CORPUS/examples/lstm_scan_grad.hlo --max-tries 3" +
           pass)
           .json();
-  EXPECT_GT(partly["instructions"], 8);
+  EXPECT_LT(partly["instructions"], partly["instructions_before"]);
+  const json checked =
+      Shell("hlocheck check $CORPUS/examples/lstm_scan_grad.hlo" + pass).json();
   const std::string again =
-      "hlocheck reduce " + partly["findings"][0]["path"].get<std::string>();
+      "hlocheck reduce " + checked["findings"][0]["path"].get<std::string>();
   EXPECT_THAT(Shell(again).err, HasSubstr("to run it, add --pass-cmd"));
   const Ran fully = Shell(again + pass);
   EXPECT_EQ(fully.status, 1) << fully.err;
   EXPECT_EQ(fully.json()["instructions"], 2);
   ExpectSmallAndReplayable(fully.json()["findings"][0]);
+}
+
+TEST_F(FuzzTest, ReduceStartsFromTheRegionOfAModuleTooLargeToRun) {
+  Write("m.hlo",
+        "ENTRY e { x = f32[131072,131072] parameter(0) ROOT r = "
+        "negate(tanh(x)) }");
+  const Ran ran = Shell(
+      "hlocheck reduce m.hlo --pass-cmd \"sed 's/ tanh(/ sine(/'\" --json");
+  EXPECT_EQ(ran.json()["instructions"], 2) << ran.err;
 }
 
 TEST_F(FuzzTest, BadUsageNamesItsCause) {

@@ -54,13 +54,15 @@ TEST_F(InterruptTest, CheckKeepsItsFindingAndNamesWhatIsLeft) {
 }
 
 TEST_F(InterruptTest, AuditKeepsItsFinding) {
-  Shell("mkdir dump; mkfifo dump/module_0000.f.after_optimizations.txt");
+  Shell("mkdir dump; mkfifo dump/module_0000.f.0001.p.after_b.before_c.txt");
   WriteModule("dump/module_0000.f.before_optimizations.txt", "abs(x)");
   WriteModule("dump/module_0000.f.0000.p.after_a.before_b.txt", "copy(x)");
+  WriteModule("dump/module_0000.f.0002.p.after_c.before_d.txt", "copy(x)");
+  WriteModule("dump/module_0000.f.after_optimizations.txt", "copy(copy(x))");
   const Ran ran = Interrupt(
-      "audit dump", "exec 3>dump/module_0000.f.after_optimizations.txt");
+      "audit dump", "exec 3>dump/module_0000.f.0001.p.after_b.before_c.txt");
   EXPECT_EQ(ran.status, 1);
-  EXPECT_EQ(ran.json()["findings"].at(0)["pass"], "a");
+  EXPECT_EQ(ran.json()["findings"].at(0)["verdict"], "miscompile");
   EXPECT_EQ(ran.json()["inconclusive"].at(0)["reason"], "interrupted");
 }
 

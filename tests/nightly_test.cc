@@ -236,6 +236,16 @@ TEST_F(NightlyTest, ABaselineTellsNewFromKnownAndFixed) {
   EXPECT_EQ(Report("tuesday --baseline missing").status, 2);
 }
 
+TEST_F(NightlyTest, ASuppressedFaultIsNotFixed) {
+  SetPass(kGeToLt);
+  Fuzz("--out monday");
+  Write("known.txt", kGeFault);
+  Fuzz("--seed 2 --suppress known.txt --out tuesday");
+  const json report = Report("tuesday --baseline monday").json();
+  EXPECT_THAT(report.at("fixed"), IsEmpty());
+  EXPECT_THAT(report.at("not_fixed"), IsEmpty());
+}
+
 TEST_F(NightlyTest, AKnownFaultMasksNoOtherInTheSameStep) {
   Write("m.hlo", R"(ENTRY e { x = s32[] parameter(0)  y = s32[] parameter(1)
       a = compare(x, y), direction=GE
@@ -263,9 +273,37 @@ TEST_F(NightlyTest, CheckRunsAFindingAgain) {
   Fuzz("--out out");
   const std::string check = "hlocheck check out/findings/* --inputs 0";
   EXPECT_THAT(Shell(check).err, HasSubstr("add --pass-cmd"));
-  EXPECT_EQ(Shell(check + " --pass-cmd 'sed -f pass.sed'").status, 1);
+  const Ran before = Shell(check + " --pass-cmd 'sed -f pass.sed'");
+  EXPECT_EQ(before.status, 1);
+  EXPECT_THAT(before.out, StartsWith("still shows: out/findings/"));
   SetPass();
-  EXPECT_EQ(Shell(check + " --pass-cmd 'sed -f pass.sed'").status, 0);
+  const Ran after = Shell(check + " --pass-cmd 'sed -f pass.sed'");
+  EXPECT_EQ(after.status, 0);
+  EXPECT_THAT(after.out, StartsWith("fixed: out/findings/"));
+}
+
+TEST_F(NightlyTest, AFaultIsNotFixedBecauseItsRegionDoesNotSetItOff) {
+  std::string module = "HloModule whole\nENTRY e {\nv0 = s32[2] parameter(0)\n";
+  for (int k = 1; k < 250; ++k)
+    absl::StrAppend(&module, "v", k, " = s32[2] multiply(v", k - 1, ", v0)\n");
+  Write("m.hlo", module + "ROOT r = s32[2] negate(v249) }");
+  Write("other.hlo", "ENTRY e { ROOT x = s32[] parameter(0) }");
+  const auto run = [&](std::string_view arguments) {
+    return Shell(absl::StrCat("hlocheck ", arguments,
+                              " --pass-cmd 'sed -f pass.sed' --json"));
+  };
+  SetPass("/^HloModule whole/,$s/ negate(/ abs(/");
+  ASSERT_EQ(run("check m.hlo --out found").json()["findings"].at(0)["region"],
+            true);
+  EXPECT_EQ(run("check found/*").status, 1);
+  EXPECT_THAT(run("check other.hlo --baseline found").json()["fixed"],
+              IsEmpty());
+  EXPECT_LE(run("reduce found/* --out small").json().at("instructions"), 250);
+  EXPECT_EQ(Shell("ls small | grep -c -v ^reduced").out, "0\n");
+  SetPass();
+  EXPECT_EQ(run("check found/*").status, 0);
+  EXPECT_THAT(run("check other.hlo --baseline found").json()["fixed"],
+              SizeIs(1));
 }
 
 TEST_F(NightlyTest, APagesReplayWorksFromItsOwnFolder) {

@@ -189,7 +189,7 @@ TEST_F(BrowserTest, SortsAndFiltersTables) {
 
 TEST_F(BrowserTest, NamesEachUnjudgedStepWithItsFile) {
   WriteDump();
-  Shell("hlocheck audit dump --max-work 1 --report r.html");
+  Shell("hlocheck audit dump --max-work 1 --solver-steps 0 --report r.html");
   const json seen = Probe(R"js(
     return {rows: texts('#unjudged tbody tr'), green: all('#passes tr.passed').length,
             advice: texts('#unjudged .advice')[0]};)js");

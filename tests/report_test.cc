@@ -106,9 +106,16 @@ TEST_F(ReportTest, MarksTheCulpritOfAnAuditAndTheChangeInCost) {
   EXPECT_EQ(steps[2]["finding"], 1);
 }
 
+TEST_F(ReportTest, SaysHowManyDevicesAnAuditedModuleHas) {
+  WriteDump();
+  Shell("sed -i '1i HloModule m, num_partitions=2, replica_count=3' dump/*");
+  Shell("hlocheck audit dump --report r.html");
+  EXPECT_THAT(Read("r.html"), HasSubstr("6 devices"));
+}
+
 TEST_F(ReportTest, CountsInconclusiveChecksByReason) {
   const std::string command =
-      "check m.hlo --passes algsimp --max-work 1 --report";
+      "check m.hlo --passes algsimp --max-work 1 --solver-steps 0 --report";
   const json report = Model(command, 3);
   EXPECT_EQ(report["status"], "inconclusive");
   const json& cause = report["not_exercised"]["inconclusive"].at(0);
@@ -140,7 +147,7 @@ TEST_F(ReportTest, WritesEachOutcomeInEachFormat) {
   } cases[] = {
       {"check m.hlo", "No fault found in "},
       {"check m.hlo --pass-cmd cat", "Nothing was tested"},
-      {"check m.hlo --max-work 1", "Could not tell"},
+      {"check m.hlo --max-work 1 --solver-steps 0", "Could not tell"},
       {"check m.hlo --pass-cmd false", "false crashed"},
       {"check m.hlo --pass-cmd 'echo ?'", "left an invalid module"},
       {"check m.hlo --pass-cmd 'sed s/abs/copy/' --out m.hlo", "changed what"},

@@ -129,6 +129,42 @@ TEST_F(UserInputsTest, ARangeBoundsTheInputs) {
     EXPECT_EQ(equiv(absl::StrCat("--range ", text)).status, 2) << text;
 }
 
+TEST_F(UserInputsTest, TheWitnessOfARegionStaysInItsRange) {
+  const auto scaled = [](std::string_view op) {
+    return absl::StrCat(
+        "ENTRY e { x = f32[131072,131072] parameter(0) s = f32[] parameter(1)\n"
+        "b = f32[131072,131072] broadcast(",
+        op, "(s)), dimensions={}\nr = multiply(x, b) }");
+  };
+  Write("before.hlo", scaled("sqrt"));
+  Write("after.hlo", scaled("cbrt"));
+  EXPECT_THAT(
+      Shell("hlocheck equiv before.hlo after.hlo --range s=7.5:7.5").out,
+      HasSubstr("s = f32[] 7.5"));
+}
+
+TEST_F(UserInputsTest, ReduceKeepsARangeWithItsParameter) {
+  WriteModule("m.hlo", "y = f32[2] parameter(1)\na = abs(y)\nr = add(x.1, a)");
+  const auto reduce = [&](std::string_view range) {
+    return Shell(absl::StrCat(
+        "hlocheck reduce m.hlo --pass-cmd 'sed s/abs/copy/' --range ", range));
+  };
+  EXPECT_THAT(reduce("y=0.5:9").err, HasSubstr("nothing to shrink"));
+  EXPECT_THAT(reduce("1=-7.5:-7.5").out,
+              AllOf(HasSubstr("to 2 instructions"), HasSubstr("-7.5")));
+}
+
+TEST_F(UserInputsTest, FuzzKeepsToARange) {
+  const auto fuzz = [&](std::string_view flags) {
+    return Shell(absl::StrCat("hlocheck fuzz --count 12 --jobs 1 --ops abs "
+                              "--types f32 --pass-cmd 'sed s/abs\\(/copy\\(/' ",
+                              flags))
+        .status;
+  };
+  EXPECT_EQ(fuzz(""), 1);
+  EXPECT_EQ(fuzz("$(for k in $(seq 0 15); do echo --range $k=1:2; done)"), 0);
+}
+
 TEST_F(UserInputsTest, ExplainNamesTheFaultThoughRoundingComesFirst) {
   const std::string three = "c = f32[2] constant({3, 3})\nq = divide(x.1, c)\n";
   const std::string third =

@@ -1,7 +1,4 @@
-"""rules_cc's rules with a precompiled header, which halves the time of a build.
-
-A source must still include what it uses: clang-tidy reads it without.
-"""
+"""rules_cc's rules with a precompiled header, which halves the time of a build."""
 
 load("@rules_cc//cc:defs.bzl", _cc_binary = "cc_binary", _cc_library = "cc_library", _cc_test = "cc_test")
 

@@ -24,3 +24,11 @@ def compile_flags(ctx, toolchain, context):
             use_pic = toolchain.needs_pic_for_dynamic_libraries(feature_configuration = features),
         ),
     )
+
+def tidy_tools(toolchain):
+    """Returns the folder of clang-tidy's programs, and the flags that they need.
+
+    They are installed apart from the compiler, so they are told where its library is.
+    """
+    prefix = toolchain.compiler_executable.removesuffix("/bin/clang")
+    return prefix + "/tidy/bin", ["--gcc-toolchain=" + prefix, "--target=x86_64-conda-linux-gnu"]

@@ -22,5 +22,7 @@ files '*.cc' '*.h' | xargs -0 "$PREFIX/bin/clang-format" --dry-run -Werror
 files '*.sh' bazelw .ci/run | xargs -0 "$PREFIX/bin/shellcheck" -x
 "$PREFIX/xla/bin/ruff" format --check -q .
 "$PREFIX/xla/bin/ruff" check -q .
-files '*.py' | xargs -0 "$PREFIX/xla/bin/mypy" --cache-dir="$CACHE/mypy"
+install_extra python
+files '*.py' | xargs -0 "$PREFIX/xla/bin/mypy" --cache-dir="$CACHE/mypy" \
+  --python-executable="$PREFIX/python/bin/python"
 ./bazelw build --config=tidy --keep_going -- "${@:-//...}"

@@ -54,7 +54,7 @@ minimise() {
 # Turns each crashing input into a shrunk finding, or a repeat of one.
 examine() {
   find "$crashes" -type f ! -name 'slow-unit-*' -print0 | sort -z |
-    HLOCHECK_FINDINGS=$run/findings/$name HLOCHECK_AUTOPSY=1 xargs -0 -r \
+    HLOCHECK_FINDINGS=$run/findings/$name HLOCHECK_CRASH_TRIAGE=1 xargs -0 -r \
       "$fuzzer" -timeout=0 -artifact_prefix="$scratch/"
 }
 

@@ -35,7 +35,7 @@ mkdir "$top/licences"
 cp -r LICENSE README.md docs "$top"
 rm "$top/docs/BUILD"
 while read -r name _ path _; do
-  if [[ $path != "$PREFIX"/* ]]; then continue; fi
+  if [[ $path != /* || $(realpath "$path") != "$(realpath "$PREFIX")"/* ]]; then continue; fi
   install -D "$path" "$top/lib/$name"
   add_licence "$(grep -lF "\"lib/$name\"" "$PREFIX"/conda-meta/*.json)"
 done < <(ldd "$top/bin/hlocheck")

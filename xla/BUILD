@@ -7,8 +7,10 @@ cc_library(
     additional_compiler_inputs = ["worker.py"],
     copts = ["-Wno-c23-extensions"],
     deps = [
+        ":convert",
         "//audit:dump_names",
         "//base:files",
+        "//base:socket",
         "//base:status_macros",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
@@ -42,6 +44,9 @@ cc_library(
         "//hlo:module",
         "//hlo:shape",
         "//interpreter",
+        "//interpreter/devices:signature",
+        "//interpreter/devices:topology",
+        "//interpreter/library:lower",
         "//oracle:judgement",
         "//oracle/sampling:inputs",
         "@abseil-cpp//absl/status",
@@ -73,8 +78,10 @@ cc_library(
     visibility = ["//cli:__pkg__"],
     deps = [
         ":codegen",
+        ":devices",
         ":failures",
         ":flatten",
+        ":kernels",
         ":worker",
         "//audit:dump_names",
         "//audit:series",
@@ -85,6 +92,7 @@ cc_library(
         "//hlo/text:load",
         "//hlo/text:parse_limits",
         "//hlo/text:printer",
+        "//interpreter/devices:topology",
         "//oracle:verdict",
         "@abseil-cpp//absl/algorithm:container",
         "@abseil-cpp//absl/status",
@@ -101,6 +109,7 @@ cc_library(
     visibility = ["//cli:__pkg__"],
     deps = [
         ":compilation",
+        ":targets",
         ":worker",
         "//audit:dump_names",
         "//base:status_macros",
@@ -122,13 +131,16 @@ cc_library(
     visibility = ["//report:__pkg__"],
     deps = [
         ":flatten",
+        ":targets",
         "//base:status_macros",
         "//check:given",
         "//finding",
         "//hlo/text:load",
         "//hlo/text:printer",
         "//interpreter",
+        "//interpreter/devices:topology",
         "//oracle/sampling:inputs",
+        "@abseil-cpp//absl/algorithm:container",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -154,5 +166,75 @@ cc_test(
         "//oracle/sampling:inputs",
         "@abseil-cpp//absl/strings",
         "@googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "convert",
+    srcs = ["convert.cc"],
+    hdrs = ["convert.h"],
+    additional_compiler_inputs = ["convert.py"],
+    copts = ["-Wno-c23-extensions"],
+    visibility = ["//cli:__pkg__"],
+    deps = [
+        "//base:shell",
+        "//base:status_macros",
+        "//check:command",
+        "//hlo:module",
+        "//hlo/text:load",
+        "//hlo/text:parse_limits",
+        "//hlo/text:parser",
+        "//hlo/text:user_text",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "kernels",
+    srcs = ["kernels.cc"],
+    hdrs = ["kernels.h"],
+    deps = [
+        "//hlo:module",
+        "//hlo/builder",
+        "//interpreter",
+        "//interpreter/library:lower",
+        "//oracle:judgement",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
+    ],
+)
+
+cc_library(
+    name = "targets",
+    srcs = ["targets.cc"],
+    hdrs = ["targets.h"],
+    deps = [
+        "//base:files",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "devices",
+    srcs = ["devices.cc"],
+    hdrs = ["devices.h"],
+    deps = [
+        ":codegen",
+        ":worker",
+        "//base:status_macros",
+        "//check:step",
+        "//hlo:dims",
+        "//hlo:module",
+        "//hlo/text:device_text",
+        "//interpreter/devices:shards",
+        "//interpreter/devices:signature",
+        "//interpreter/devices:topology",
+        "//oracle:judgement",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )

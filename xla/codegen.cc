@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,7 +17,10 @@
 #include "hlo/literal.h"
 #include "hlo/module.h"
 #include "hlo/shape.h"
+#include "interpreter/devices/signature.h"
+#include "interpreter/devices/topology.h"
 #include "interpreter/interpreter.h"
+#include "interpreter/library/lower.h"
 #include "oracle/sampling/inputs.h"
 
 namespace hlocheck::xla {
@@ -39,7 +43,11 @@ absl::Status CheckCanRun(const Module& module, const EvaluationLimits& limits) {
   }
   for (const Computation* computation : ReachedFrom(entry)) {
     for (const Instruction* instruction : computation->instructions()) {
-      if (CanEvaluate(*instruction)) continue;
+      // The worker has no Python callbacks.
+      if (CanEvaluate(*instruction) &&
+          (instruction->opcode() != Opcode::kCustomCall ||
+           !instruction->attributes().custom_call_target.ends_with("callback")))
+        continue;
       return absl::UnimplementedError(absl::StrCat(
           "a ", Name(instruction->opcode()), " cannot be evaluated"));
     }
@@ -55,11 +63,21 @@ bool Fits(const std::string& bytes, const Shape& leaf) {
 
 absl::StatusOr<Executed> PlanRuns(const Module& module,
                                   const OracleOptions& options) {
-  RETURN_IF_ERROR(CheckCanRun(module, options.interpreter.limits));
-  // The code has no limit on a loop's trips.
+  // The code of the user's own kernels is not in the worker.
+  const WithLibraryCallsLowered known(module, nullptr);
+  std::unique_ptr<Module> on_one_device;
+  if (devices::HasDevices(module)) {
+    ASSIGN_OR_RETURN(const auto signature, devices::Signature::Of(module));
+    ASSIGN_OR_RETURN(on_one_device, devices::OnOneDevice(*known, signature));
+  }
+  RETURN_IF_ERROR(CheckCanRun(on_one_device ? *on_one_device : *known,
+                              options.interpreter.limits));
+  // The code has no limit on a loop's trips, or on the wait for a device.
   const auto ends = [&](const Arguments& input) {
-    return !absl::IsResourceExhausted(
-        Evaluate(module, input, options.interpreter).status());
+    const absl::Status status =
+        Evaluate(module, input, options.interpreter).status();
+    return !absl::IsResourceExhausted(status) &&
+           !absl::IsFailedPrecondition(status);
   };
   Executed planned;
   for (int64_t k = 0; k < std::ssize(options.given); ++k) {
@@ -69,7 +87,8 @@ absl::StatusOr<Executed> PlanRuns(const Module& module,
           "on the given input the module runs into a limit");
     }
   }
-  const InputSource source({&module}, options.seed, options.ranges);
+  const InputSource source({on_one_device ? on_one_device.get() : &module},
+                           options.seed, options.ranges);
   for (int i = 0; i < options.inputs.value_or(kDefaultInputs); ++i) {
     if (Arguments input = source.Draw(i); ends(input))
       planned.runs.push_back({.input = std::move(input)});
@@ -89,7 +108,12 @@ Buffers ToBuffers(const Arguments& arguments) {
 
 Outcome WithResults(Executed planned, absl::Span<const Buffers> results,
                     const Module& last) {
-  const Shape& shape = last.entry()->root()->shape();
+  Shape shape = last.entry()->root()->shape();
+  if (devices::HasDevices(last)) {
+    if (const auto by_device = devices::Signature::PerDevice(last);
+        by_device.ok() && by_device->topology.size() > 1)
+      shape = devices::ResultShape(last, *by_device);
+  }
   const std::vector<Shape> shapes = shape.Leaves();
   for (size_t k = 0; k < planned.runs.size(); ++k) {
     if (k >= results.size() || !std::ranges::equal(results[k], shapes, Fits))
@@ -100,6 +124,7 @@ Outcome WithResults(Executed planned, absl::Span<const Buffers> results,
       leaves.push_back(Literal::FromBytes(leaf, results[k][leaves.size()]));
     planned.runs[k].result = Literal::FromLeaves(shape, leaves);
   }
+  planned.full_precision = true;  // Only a CPU's code is run.
   return planned;
 }
 

@@ -28,6 +28,9 @@ struct CompilationPlan {
   // If set, only this one of `judged` is.
   std::string only;
   double seconds = 0;
+  bool is_for_gpu = false;
+  // As in XlaOptions.
+  bool cuts_to_kernel = false;
   ParseLimits parse_limits;
   std::shared_ptr<const Origin> origin;
 };

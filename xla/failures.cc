@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "check/words.h"
 #include "hlo/module.h"
@@ -22,8 +23,11 @@ constexpr size_t kLongestMessage = 240;
 
 // XLA has a status code for this, but does not always use it.
 constexpr std::string_view kWaysToDecline[] = {
-    "unimplemented", "not implemented",  "unsupported",  "not supported",
-    "not yet",       "does not support", "only support", "resource_exhausted"};
+    "unimplemented", "not implemented", "unsupported", "not supported",
+    "not yet", "does not support", "only support", "resource_exhausted",
+    "no registered implementation",
+    // It asked for the GPU that is not there.
+    "cuda runtime error"};
 
 std::string FirstLine(std::string_view text) {
   text = absl::StripLeadingAsciiWhitespace(text);
@@ -38,6 +42,18 @@ std::string FatalMessage(std::string_view printed) {
       return FirstLine(line.substr(line.rfind(' ', line.find(']')) + 1));
     if (line.starts_with("LLVM ERROR") || line.starts_with("terminate called"))
       return FirstLine(line);
+  }
+  return "";
+}
+
+// The C++ function in the line `PC: @ 0x7f00 (unknown)  xla::Emit<>()`, which
+// abseil's handler prints. One of the C library, such as memcpy, tells nothing.
+std::string SiteOfDeath(std::string_view printed) {
+  for (const std::string_view line : absl::StrSplit(printed, '\n')) {
+    if (!line.starts_with("PC: @") || !absl::StrContains(line, "::")) continue;
+    return absl::StrReplaceAll(
+        line.substr(line.rfind("  ") + 2),
+        {{"(anonymous namespace)::", ""}, {"<>", ""}, {"()", ""}});
   }
   return "";
 }
@@ -92,6 +108,10 @@ std::optional<NotJudged> WhyXlaCannotTake(const Module& input) {
 Outcome Classify(const Failure& failure, bool was_imported,
                  const Module& input) {
   const bool died = !failure.death.empty();
+  if (died && absl::StrContains(failure.printed, "Traceback (most recent")) {
+    return NotJudged{"hlocheck's Python worker failed: " + failure.printed,
+                     "the worker failed"};
+  }
   const std::string words =
       died ? FatalMessage(failure.printed) : FirstLine(failure.error);
   if (died ? Declines(words) : !was_imported || Declines(failure.error))
@@ -101,6 +121,9 @@ Outcome Classify(const Failure& failure, bool was_imported,
                           failure.death, words.empty() ? "" : ": ", words)
            : "XLA failed: " + words;
   const Instruction* unexpected = Find(input, IsUnexpected);
+  if (const std::string site = SiteOfDeath(failure.printed);
+      died && words.empty() && !site.empty())
+    absl::StrAppend(&reason, kBeforeSiteOfCrash, site);
   if (unexpected == nullptr) return Crashed{std::move(reason)};
   return NotJudged{
       absl::StrCat("XLA cannot be given a ", Name(unexpected->opcode()),

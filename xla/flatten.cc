@@ -1,6 +1,7 @@
 #include "xla/flatten.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "hlo/builder/builder.h"
@@ -36,7 +37,9 @@ void FlattenParameters(Computation& entry) {
     int64_t number = first_leaf[parameter.attributes().index];
     if (parameter.shape().is_tuple())
       return Assemble(b, parameter.shape(), number);
-    parameter.set_attributes({.index = number});
+    Attributes attributes = parameter.attributes();
+    attributes.index = number;
+    parameter.set_attributes(std::move(attributes));
     return nullptr;
   });
   entry.RemoveIf([](const Instruction& instruction) {
@@ -82,7 +85,12 @@ std::shared_ptr<const Module> Flatten(std::shared_ptr<const Module> module) {
   flat->RemoveUnusedComputations();
   // These speak of the old signature.
   flat->header.entry_layout.reset();
-  flat->header.attributes = {};
+  ModuleAttributes& header = flat->header.attributes;
+  header.input_output_alias.clear();
+  header.buffer_donor.clear();
+  std::erase_if(header.carried, [](const auto& entry) {
+    return entry.first != "frontend_attributes";
+  });
   return flat;
 }
 

@@ -1,12 +1,9 @@
 #include "xla/worker.h"
 
 #include <sys/mman.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <string_view>
 #include <utility>
 
@@ -16,9 +13,11 @@
 #include "absl/strings/str_cat.h"
 #include "audit/dump_names.h"
 #include "base/files.h"
+#include "base/socket.h"
 #include "base/status_macros.h"
 #include "nlohmann/json.hpp"
 #include "reproc++/reproc.hpp"
+#include "xla/convert.h"
 
 namespace hlocheck::xla {
 namespace {
@@ -33,81 +32,24 @@ constexpr char kHowToInstall[] =
     "Install it with\n"
     "  micromamba create -y -p ~/xla-env -c conda-forge python=3.12 "
     "'jaxlib=0.10.2=cpu*' jax=0.10.2\n"
-    "and add --python ~/xla-env/bin/python";
-
-// One end of a pair of sockets.
-class Socket {
- public:
-  Socket() = default;
-  Socket(Socket&& other) noexcept
-      : descriptor_(std::exchange(other.descriptor_, -1)) {}
-  Socket& operator=(Socket&& other) noexcept {
-    std::swap(descriptor_, other.descriptor_);
-    return *this;
-  }
-  ~Socket() {
-    if (is_open()) close(descriptor_);
-  }
-
-  static absl::StatusOr<std::pair<Socket, Socket>> Pair() {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-      return absl::ErrnoToStatus(errno, "cannot make a socket for XLA");
-    return std::pair(Socket(ends[0]), Socket(ends[1]));
-  }
-
-  int descriptor() const { return descriptor_; }
-  bool is_open() const { return descriptor_ >= 0; }
-
-  // These fail if the other end is closed.
-  bool Send(std::string_view bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t sent = TEMP_FAILURE_RETRY(
-          send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL));
-      if (sent < 0) return false;
-      bytes.remove_prefix(sent);
-    }
-    return true;
-  }
-  bool Pass(const Socket& other) const {
-    char byte = 0;
-    iovec data = {&byte, 1};
-    alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {};
-    const msghdr message = {.msg_iov = &data,
-                            .msg_iovlen = 1,
-                            .msg_control = control,
-                            .msg_controllen = sizeof control};
-    cmsghdr* header = CMSG_FIRSTHDR(&message);
-    header->cmsg_len = CMSG_LEN(sizeof(int));
-    header->cmsg_level = SOL_SOCKET;
-    header->cmsg_type = SCM_RIGHTS;
-    std::memcpy(CMSG_DATA(header), &other.descriptor_, sizeof(int));
-    return TEMP_FAILURE_RETRY(sendmsg(descriptor_, &message, MSG_NOSIGNAL)) > 0;
-  }
-  // The other end sends one line, and then waits.
-  std::optional<std::string> ReceiveLine() const {
-    std::string line;
-    char buffer[1 << 16];
-    while (!line.ends_with('\n')) {
-      const ssize_t count =
-          TEMP_FAILURE_RETRY(read(descriptor_, buffer, sizeof buffer));
-      if (count <= 0) return std::nullopt;
-      line.append(buffer, count);
-    }
-    return line;
-  }
-
- private:
-  explicit Socket(int descriptor) : descriptor_(descriptor) {}
-  int descriptor_ = -1;
-};
+    "and give ~/xla-env/bin/python as --python or $HLOCHECK_PYTHON";
+constexpr char kHowToInstallForGpu[] =
+    "A GPU's passes need no GPU, but they need the CUDA build of jaxlib (2 GB "
+    "to fetch, 6 GB on disk). Install it with\n"
+    "  CONDA_OVERRIDE_CUDA=12.9 micromamba create -y -p ~/xla-gpu-env -c "
+    "conda-forge python=3.12 'jaxlib=0.10.2=cuda129*' jax=0.10.2\n"
+    "and give ~/xla-gpu-env/bin/python as --python or $HLOCHECK_PYTHON";
 
 std::string Encode(const Request& request) {
   constexpr const char* kPatterns[] = {"", ".*", ".+"};
   Json json = {{"module", request.module},
                {"dump", kPatterns[static_cast<int>(request.dump)]},
                {"disabled", request.disabled_passes},
-               {"seconds", request.seconds}};
+               {"seconds", request.seconds},
+               {"replicas", request.replicas},
+               {"partitions", request.partitions},
+               {"verbatim", request.verbatim},
+               {"only_cublas", request.only_cublas}};
   if (request.inputs) {
     std::vector<Buffers> inputs = *request.inputs;
     for (Buffers& input : inputs) {
@@ -132,8 +74,11 @@ std::vector<DumpedStep> StepsOf(const Json& files) {
   for (const DumpedStep& step : steps) names.push_back(step.name);
   std::vector<std::string> charged =
       PassesToCharge(names, /*is_filtered=*/false);
-  for (size_t i = 0; i < steps.size(); ++i)
+  const std::vector<LayoutStage> stages = LayoutStages(names);
+  for (size_t i = 0; i < steps.size(); ++i) {
     steps[i].charged = std::move(charged[i]);
+    steps[i].layouts = stages[i];
+  }
   return steps;
 }
 
@@ -147,6 +92,10 @@ Reply Decode(const std::string& line) {
       absl::Base64Unescape(std::exchange(bytes, ""), &bytes);
   }
   reply.steps = StepsOf(json.at("files"));
+  for (const auto& [stem, text] : json.at("files").items()) {
+    if (stem.ends_with(kBufferAssignment)) reply.buffer_assignment = text;
+    if (stem.ends_with("after_optimizations")) reply.assigned = text;
+  }
   if (json.contains("stage")) {
     reply.failure = {json.at("stage"), json.value("error", ""),
                      json.value("death", ""), json.at("printed")};
@@ -187,6 +136,7 @@ struct Worker::State {
   Socket control;
   Socket connection;
   pid_t connected_in = -1;
+  int64_t devices = 1;
   std::string version;
   std::string flags;
 };
@@ -194,8 +144,8 @@ struct Worker::State {
 Worker::Worker() : state_(std::make_unique<State>()) {}
 Worker::~Worker() = default;
 
-absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(
-    const std::string& python) {
+absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(const std::string& python,
+                                                      const std::string& gpu) {
   std::unique_ptr<Worker> worker(new Worker);
   State& state = *worker->state_;
   ASSIGN_OR_RETURN(auto ends, Socket::Pair());
@@ -205,13 +155,13 @@ absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(
   options.redirect.in.handle = ends.second.descriptor();
   options.redirect.out.handle = options.redirect.err.handle = state.printed;
   options.stop.first = {reproc::stop::kill, reproc::infinite};
-  // -P keeps the current folder, which may be a checkout of JAX, off the path.
-  const std::vector<std::string> arguments = {
-      python.empty() ? "python3" : python, "-P", "-c", kScript};
+  const std::vector<std::string> arguments = {PythonToUse(python), "-c",
+                                              kScript, gpu};
   const auto unfit = [&](std::string_view cause) {
     return absl::FailedPreconditionError(
-        absl::StrCat("--xla needs a Python with jaxlib 0.10.2 or later, and ",
-                     arguments[0], " is none: ", cause, "\n", kHowToInstall));
+        absl::StrCat("--xla needs a Python with jaxlib 0.6.2 or later, and ",
+                     arguments[0], " will not do: ", cause, "\n",
+                     gpu.empty() ? kHowToInstall : kHowToInstallForGpu));
   };
   if (const std::error_code code = state.python.start(arguments, options))
     return unfit(code.message());
@@ -229,10 +179,17 @@ const std::string& Worker::version() const { return state_->version; }
 const std::string& Worker::flags() const { return state_->flags; }
 
 absl::StatusOr<Reply> Worker::Compile(const Request& request) {
+  // A process makes its devices once.
+  if (const int64_t devices = request.replicas * request.partitions;
+      devices > state_->devices || !state_->connection.is_open() ||
+      state_->connected_in != getpid()) {
+    HangUp();
+    state_->devices = devices;
+  }
   RETURN_IF_ERROR(state_->Connect());
   if (!state_->connection.Send(Encode(request))) return state_->Gone();
-  const std::optional<std::string> line = state_->connection.ReceiveLine();
-  if (!line) return state_->Gone();
+  const absl::StatusOr<std::string> line = state_->connection.ReceiveLine();
+  if (!line.ok()) return state_->Gone();
   try {
     Reply reply = Decode(*line);
     if (reply.failure && !reply.failure->death.empty()) HangUp();

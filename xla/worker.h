@@ -1,4 +1,4 @@
-// XLA's CPU compiler in a child process, which may crash or hang and do no
+// XLA's compiler in a child process, which may crash or hang and do no
 // harm. worker.py is the other end.
 #ifndef HLOCHECK_XLA_WORKER_H_
 #define HLOCHECK_XLA_WORKER_H_
@@ -14,7 +14,8 @@
 
 namespace hlocheck::xla {
 
-// The arrays of one input or result, each as Literal::ToBytes gives it.
+// The arrays of one input or result, each as Literal::ToBytes gives it, for
+// one device after another.
 using Buffers = std::vector<std::string>;
 
 struct Request {
@@ -26,6 +27,12 @@ struct Request {
   // If set, code is generated and run on each.
   std::optional<std::vector<Buffers>> inputs;
   double seconds = 60;
+  int64_t replicas = 1;
+  int64_t partitions = 1;
+  // For the CPU: no pass runs, and the code is that of the module as it is.
+  bool verbatim = false;
+  // For a GPU: no product goes to Triton.
+  bool only_cublas = false;
 };
 
 // The module before the first pass, or after one.
@@ -33,6 +40,7 @@ struct DumpedStep {
   DumpName name;
   // As PassesToCharge gives it.
   std::string charged;
+  LayoutStage layouts = LayoutStage::kUnknown;
   std::string text;
 };
 
@@ -53,15 +61,19 @@ struct Reply {
   // The module after all passes.
   std::string last;
   std::vector<Buffers> results;
+  // If it was dumped, with the module that it is of.
+  std::string buffer_assignment;
+  std::string assigned;
 };
 
 // Copies of this process may go on using it, each with an XLA of its own.
 // Threads may not share it.
 class Worker {
  public:
-  // With no `python`, python3. The error says how to install jaxlib.
+  // `python` is as for PythonToUse, and `gpu` as DescribeTarget gives it. The
+  // error says how to install jaxlib.
   static absl::StatusOr<std::unique_ptr<Worker>> Start(
-      const std::string& python);
+      const std::string& python, const std::string& gpu = "");
   ~Worker();
 
   // Of jaxlib.

@@ -1,4 +1,4 @@
-"""Runs XLA's CPU compiler for hlocheck.
+"""Runs XLA for hlocheck: for the CPU, or for the GPU that the argument describes.
 
 Standard input is a socket on which hlocheck passes connections. Each gets a
 fork of this process, so that a crash costs no second import of jaxlib. On a
@@ -8,17 +8,23 @@ describes both.
 
 from __future__ import annotations
 
+import sys
+
+# The current folder may be a checkout of JAX.
+sys.path = [folder for folder in sys.path if folder]
+
 import base64
 import ctypes
+import importlib.util
 import json
 import multiprocessing
 import os
 import re
 import resource
 import select
+import shutil
 import signal
 import socket
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -31,16 +37,27 @@ os.environ["JAX_ENABLE_X64"] = "1"
 os.environ.setdefault("PJRT_NPROC", "1")
 
 import jax
-import jaxlib._hlo as _hlo
+import jax.extend
 import numpy as np
-from jax.extend import xla as jax_xla
-from jaxlib import _jax, version, xla_client
+from jaxlib import _jax, utils, version, xla_client
+
+# Before jaxlib 0.10 these classes were in _jax, and XLA called nobody back after its passes.
+_hlo: Any = sys.modules.get("jaxlib._hlo", _jax)
+CALLS_BACK = hasattr(getattr(jax.extend, "xla", None), "register_hlo_module_transformation")
+READS_STACK_FRAMES = version.__version_info__ >= (0, 9)
 
 Json = dict[str, Any]
 
 # One flag of XLA_FLAGS, whose value may be quoted.
 FLAG = re.compile(r"""-[\w-]+(?:=(?:"(?:\\.|[^"])*"|'[^']*'|\S*))?""")
+# The tables of source lines, and what refers to them.
+STACK_FRAMES = re.compile(
+    r"^(FileNames|FunctionNames|FileLocations|StackFrames)\n(\d+ .*\n)*|stack_frame_id=\d+",
+    re.MULTILINE,
+)
 PRINTED_KEPT = 16 << 10
+HOOK = "apply-xla-transforms"
+TARGET = sys.argv[1]
 
 
 class Scratch:
@@ -53,8 +70,8 @@ class Scratch:
         self.stage = multiprocessing.RawArray(ctypes.c_char, 16)
 
     def begin(self) -> None:
-        for file in self.dump.iterdir():
-            file.unlink()
+        shutil.rmtree(self.dump)
+        self.dump.mkdir()
         os.ftruncate(self.printed, 0)
         os.dup2(self.printed, sys.stderr.fileno())
 
@@ -62,82 +79,186 @@ class Scratch:
         self.stage.value = stage.encode()
 
     def files(self) -> dict[str, str]:
-        return {file.stem: file.read_text(errors="replace") for file in self.dump.glob("*.txt")}
+        # A GPU's autotuner dumps its trials as later modules.
+        first = next(self.dump.glob("*.before_optimizations.txt"), Path("*"))
+        own = self.dump.glob(first.name.split(".")[0] + ".*.txt")
+        return {file.stem: file.read_text(errors="replace") for file in own}
 
     def failure(self, **how: str) -> Json:
         printed = os.pread(self.printed, PRINTED_KEPT, 0).decode(errors="replace")
-        stage = self.stage.value.decode()
-        return {"stage": stage, "printed": printed, "files": self.files(), **how}
+        stage, files = self.stage.value.decode(), self.files()
+        has_last_module = any(name.endswith("after_optimizations") for name in files)
+        if stage == "passes" and has_last_module and (TARGET or not CALLS_BACK):
+            stage = "codegen"
+        return {"stage": stage, "printed": printed, "files": files, **how}
 
 
-def to_text(module: _hlo.HloModule) -> str:
+def to_text(module: Any) -> str:
     options = _hlo.HloPrintOptions()
     options.print_large_constants = True
     text: str = module.to_string(options)
     return text
 
 
-class Compiler:
+def device_count(request: Json) -> int:
+    count: int = request["replicas"] * request["partitions"]
+    return count
+
+
+def with_devices(text: str, request: Json) -> str:
+    """Puts back in a module's header what its proto does not hold."""
+    if device_count(request) == 1:
+        return text
+    counts = f", replica_count={request['replicas']}, num_partitions={request['partitions']}\n"
+    return text.replace("\n", counts, 1)
+
+
+def options_for(request: Json, scratch: Scratch, flags: Json) -> xla_client.CompileOptions:
+    if request["disabled"]:
+        flags["xla_disable_hlo_passes"] = ",".join(request["disabled"])
+    if request["dump"]:
+        flags["xla_dump_to"] = str(scratch.dump)
+        flags["xla_dump_hlo_pass_re"] = request["dump"]
+        flags["xla_dump_large_constants"] = True
+    options = xla_client.CompileOptions()
+    options.env_option_overrides = list(flags.items())
+    grid = request["replicas"], request["partitions"]
+    if grid != (1, 1):
+        options.num_replicas, options.num_partitions = grid
+        numbers = np.arange(device_count(request)).reshape(grid)
+        options.device_assignment = xla_client.DeviceAssignment.create(numbers)
+        options.executable_build_options.use_spmd_partitioning = request["partitions"] > 1
+        options.executable_build_options.use_shardy_partitioner = "xla.sdy." in request["module"]
+    return options
+
+
+def to_proto(text: str) -> bytes:
+    # XLA writes no dump file whose name would be too long.
+    text = re.sub(r"\A(HloModule [^\s,]{40})[^\s,]+", r"\1", text)
+    if not READS_STACK_FRAMES:
+        text = STACK_FRAMES.sub("", text)
+    proto: bytes = _hlo.hlo_module_from_text(text).as_serialized_hlo_module_proto()
+    return proto
+
+
+def stub_of(proto: bytes) -> bytes:
+    """A module with the same signature, which XLA's import leaves alone."""
+    signature = xla_client.XlaComputation(proto).program_shape()
+    shapes = signature.parameter_shapes()
+    parameters = "".join(f"p{k} = {shape} parameter({k})\n" for k, shape in enumerate(shapes))
+    operands = ", ".join(f"p{k}" for k in range(len(shapes)))
+    call = f'r = {signature.result_shape()} custom-call({operands}), custom_call_target="stub"'
+    return to_proto(f"HloModule stub\nENTRY e {{\n{parameters}ROOT {call}\n}}")
+
+
+class GpuCompiler:
+    """Runs every pass and generates code, for a device that is not there."""
+
     def __init__(self, scratch: Scratch) -> None:
         self.scratch = scratch
-        self.device = jax.devices("cpu")[0]
+
+    def compile(self, request: Json) -> Json:
+        from jax._src.interpreters import mlir
+        from jax.experimental import topologies
+        from jaxlib.mlir import ir
+
+        self.scratch.enter("import")
+        devices: Any = topologies.get_topology_desc(
+            "gpu", "cuda", target_config=TARGET, topology=f"1x1x{device_count(request)}"
+        ).devices
+        stablehlo = _jax.mlir.hlo_to_stablehlo(to_proto(request["module"]))
+        # The code is never run, so it need not be fast.
+        flags: Json = {"xla_gpu_disable_gpuasm_optimizations": True}
+        if Path(sys.prefix, "nvvm").is_dir() and "cuda_data_dir" not in os.environ["XLA_FLAGS"]:
+            flags["xla_gpu_cuda_data_dir"] = sys.prefix
+        if request["only_cublas"]:
+            flags["xla_gpu_enable_triton_gemm"] = False
+        options = options_for(request, self.scratch, flags)
+        self.scratch.enter("passes")
+        try:
+            with mlir.make_ir_context():
+                code = devices[0].client.compile(
+                    ir.Module.parse(stablehlo), xla_client.DeviceList(tuple(devices)), options, []
+                )
+        except jax.errors.JaxRuntimeError as error:
+            # The code of a large sort asks for the device, once every pass has run.
+            last = next(self.scratch.dump.glob("*after_optimizations.txt"), None)
+            if last is None or "CUDA Runtime error" not in str(error):
+                raise
+            return {"files": self.scratch.files(), "last": last.read_text()}
+        return {"files": self.scratch.files(), "last": to_text(code.hlo_modules()[0])}
+
+
+class Compiler:
+    def __init__(self, scratch: Scratch, devices: int) -> None:
+        self.scratch = scratch
+        if devices > 1:
+            jax.config.update("jax_num_cpu_devices", devices)
+        self.devices = jax.devices("cpu")
         self.wants_code = False
         self.optimised: bytes | None = None
-        jax_xla.register_hlo_module_transformation(
-            self.after_passes, name="hlocheck", platforms="cpu"
-        )
+        self.verbatim: bytes | None = None
+        if CALLS_BACK:
+            jax.extend.xla.register_hlo_module_transformation(
+                self.after_passes, name="hlocheck", platforms="cpu"
+            )
 
-    def after_passes(self, proto: bytes) -> None:
+    def after_passes(self, proto: bytes) -> bytes | None:
         self.optimised = proto
         if not self.wants_code:
             raise InterruptedError  # The only way to stop before code generation.
         self.scratch.enter("codegen")
+        return self.verbatim
 
-    def options(self, request: Json) -> xla_client.CompileOptions:
-        flags: Json = {"xla_disable_hlo_passes": ",".join(request["disabled"])}
-        if request["dump"]:
-            flags["xla_dump_to"] = str(self.scratch.dump)
-            flags["xla_dump_hlo_pass_re"] = request["dump"]
-            flags["xla_dump_large_constants"] = True
-        options = xla_client.CompileOptions()
-        options.env_option_overrides = [(name, value) for name, value in flags.items() if value]
-        return options
-
-    def run(self, code: _jax.LoadedExecutable, shapes: list[_hlo.Shape], data: list[str]) -> Any:
-        arrays = [
-            np.frombuffer(base64.b64decode(text), shape.numpy_dtype()).reshape(shape.dimensions())
-            for shape, text in zip(shapes, data, strict=True)
-        ]
-        results = code.execute_sharded([jax.device_put(array, self.device) for array in arrays])
+    def run(self, code: _jax.LoadedExecutable, shapes: list[Any], data: list[str]) -> Any:
+        devices = code.local_devices()
+        # It only says that each device has an array of its own.
+        spread = jax.sharding.NamedSharding(
+            jax.sharding.Mesh(devices, "d"), jax.sharding.PartitionSpec()
+        )
+        arrays = []
+        for shape, text in zip(shapes, data, strict=True):
+            sizes = shape.dimensions()
+            parts = np.frombuffer(base64.b64decode(text), shape.numpy_dtype())
+            placed = list(map(jax.device_put, parts.reshape(len(devices), *sizes), devices))
+            arrays.append(jax.make_array_from_single_device_arrays(sizes, spread, placed))
         return [
-            base64.b64encode(np.asarray(shards[0]).tobytes()).decode()
-            for shards in results.disassemble_into_single_device_arrays()
+            base64.b64encode(b"".join(np.asarray(shard).tobytes() for shard in shards)).decode()
+            for shards in code.execute_sharded(arrays).disassemble_into_single_device_arrays()
         ]
 
     def compile(self, request: Json) -> Json:
         self.wants_code = "inputs" in request
         self.optimised = None
         self.scratch.enter("import")
-        # XLA writes no dump file whose name would be too long.
-        text = re.sub(r"\A(HloModule [^\s,]{40})[^\s,]+", r"\1", request["module"])
-        proto = _hlo.hlo_module_from_text(text).as_serialized_hlo_module_proto()
-        stablehlo = _jax.mlir.hlo_to_stablehlo(proto)
+        proto = to_proto(request["module"])
+        if self.wants_code and "lapack_" in request["module"]:
+            importlib.import_module("jaxlib.cpu._lapack").initialize()
+        # Only the hook runs, and puts the module in the place of a stub.
+        self.verbatim = proto if request["verbatim"] else None
+        flags: Json = {"xla_enable_hlo_passes_only": HOOK} if self.verbatim else {}
+        stablehlo = _jax.mlir.hlo_to_stablehlo(stub_of(proto) if self.verbatim else proto)
         self.scratch.enter("passes")
         try:
-            code = self.device.client.compile_and_load(
-                stablehlo, [self.device], self.options(request)
+            code = self.devices[0].client.compile_and_load(
+                stablehlo,
+                self.devices[: device_count(request)],
+                options_for(request, self.scratch, flags),
             )
         except jax.errors.JaxRuntimeError:
             if self.wants_code or self.optimised is None:
                 raise
             last = _hlo.HloModule.from_serialized_hlo_module_proto(self.optimised)
-            return {"files": self.scratch.files(), "last": to_text(last)}
+            return {"files": self.scratch.files(), "last": with_devices(to_text(last), request)}
         self.scratch.enter("run")
-        shapes = _hlo.XlaComputation(proto).program_shape().parameter_shapes()
+        last = code.hlo_modules()[0]
+        if request["partitions"] > 1:
+            proto = last.as_serialized_hlo_module_proto()
+        shapes = xla_client.XlaComputation(proto).program_shape().parameter_shapes()
         return {
             "files": self.scratch.files(),
-            "last": to_text(code.hlo_modules()[0]),
-            "results": [self.run(code, shapes, data) for data in request["inputs"]],
+            "last": to_text(last),
+            "results": [self.run(code, shapes, data) for data in request.get("inputs", [])],
         }
 
 
@@ -147,9 +268,15 @@ def send(connection: socket.socket, message: Json) -> None:
 
 def answer(connection: socket.socket, scratch: Scratch) -> None:
     scratch.begin()
-    compiler = Compiler(scratch)
+    # It prints the function in which XLA dies, which tells one such fault from another.
+    if install := getattr(utils, "install_failure_signal_handler", None):
+        install(call_previous_handler=False)
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    compiler: GpuCompiler | Compiler | None = None
     for line in connection.makefile("rb"):
         request = json.loads(line)
+        if compiler is None:
+            compiler = GpuCompiler(scratch) if TARGET else Compiler(scratch, device_count(request))
         scratch.begin()
         signal.setitimer(signal.ITIMER_REAL, request["seconds"])
         try:
@@ -197,6 +324,10 @@ def flags_without_dumps() -> str:
 
 
 def main() -> None:
+    if TARGET and not any(
+        map(importlib.util.find_spec, ["jax_cuda12_plugin", "jax_cuda13_plugin"])
+    ):
+        sys.exit("its jaxlib is not built for CUDA")
     os.environ["XLA_FLAGS"] = flags_without_dumps()
     # Ctrl-C is for hlocheck to act on. We end when it does.
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -13,6 +13,7 @@
 #include "check/check.h"
 #include "check/step.h"
 #include "xla/compilation.h"
+#include "xla/targets.h"
 #include "xla/worker.h"
 
 namespace hlocheck::xla {
@@ -20,6 +21,10 @@ namespace {
 
 // The pass that calls the worker back, to stop before code generation.
 constexpr char kHook[] = "apply-xla-transforms";
+
+// A module with partitions cannot do without them.
+constexpr const char* kPassesOfShardings[] = {
+    "shardy-xla", "sharding-propagation", "spmd-partitioning"};
 
 // In the order in which they first run.
 absl::StatusOr<std::vector<std::string>> ListParts(Worker& worker) {
@@ -38,24 +43,33 @@ absl::StatusOr<std::vector<std::string>> ListParts(Worker& worker) {
   std::set<std::string> seen = {kPipelineStart, kHook, ""};
   for (const DumpedStep& step : reply.steps) seen.insert(step.name.pipeline);
   std::vector<std::string> parts = {kImport};
+  // That module has one device, so it does not meet these.
+  for (const char* pass : kPassesOfShardings) {
+    if (seen.insert(pass).second) parts.emplace_back(pass);
+  }
   for (const DumpedStep& step : reply.steps) {
     const std::string& part =
         step.charged == kScheduler ? step.charged : step.name.pass;
     if (seen.insert(part).second) parts.push_back(part);
   }
+  parts.emplace_back(kBufferAssignment);
   parts.emplace_back(kCodegen);
   return parts;
 }
 
 CompilationPlan Narrow(const std::vector<std::string>& parts,
-                       const std::vector<std::string>& chosen) {
+                       const XlaOptions& options) {
+  const std::vector<std::string>& chosen = options.chosen;
   if (chosen.empty()) return {parts};
   CompilationPlan plan;
-  const bool needs_all = absl::c_linear_search(chosen, kCodegen);
+  // A GPU's code is always generated.
+  const bool needs_all = options.target != kCpu ||
+                         absl::c_linear_search(chosen, kCodegen) ||
+                         absl::c_linear_search(chosen, kBufferAssignment);
   for (const std::string& part : parts) {
     if (absl::c_linear_search(chosen, part)) {
       plan.judged.push_back(part);
-    } else if (!needs_all) {
+    } else if (!needs_all && !absl::c_linear_search(kPassesOfShardings, part)) {
       plan.disabled.push_back(part);
     }
   }
@@ -66,13 +80,16 @@ Origin OriginOf(const Worker& worker, const XlaOptions& options) {
   Origin origin = {
       .kind = Origin::Kind::kCompiler,
       .compiler = absl::StrCat(
-          "XLA CPU of jaxlib ", worker.version(),
+          "XLA ", options.target == kCpu ? "CPU" : "GPU for " + options.target,
+          " of jaxlib ", worker.version(),
           worker.flags().empty() ? "" : ", XLA_FLAGS=", worker.flags()),
       .compiler_passes = absl::StrJoin(options.chosen, ","),
       .xla_flags = worker.flags(),
       .flags = TimeoutFlag(options.seconds)};
   if (!options.python.empty())
     origin.flags.insert(origin.flags.end(), {"--python", options.python});
+  if (options.target != kCpu)
+    origin.flags.insert(origin.flags.end(), {"--target", options.target});
   return origin;
 }
 
@@ -84,6 +101,8 @@ class Xla : public Pipeline {
         plan_(std::move(plan)) {
     plan_.seconds = options_.seconds;
     plan_.parse_limits = options_.parse_limits;
+    plan_.is_for_gpu = options_.target != kCpu;
+    plan_.cuts_to_kernel = options_.cuts_to_kernel;
     plan_.origin = std::make_shared<Origin>(OriginOf(*worker_, options_));
   }
 
@@ -127,11 +146,16 @@ class Xla : public Pipeline {
 
 absl::StatusOr<std::shared_ptr<const Pipeline>> StartXla(
     const XlaOptions& options, std::vector<std::string>& all_parts) {
+  ASSIGN_OR_RETURN(const std::string gpu, DescribeTarget(options.target));
+  if (!gpu.empty() && absl::c_linear_search(options.chosen, kCodegen)) {
+    return absl::InvalidArgumentError(
+        "a GPU's code is not run, so codegen cannot be judged");
+  }
   ASSIGN_OR_RETURN(std::unique_ptr<Worker> worker,
-                   Worker::Start(options.python));
+                   Worker::Start(options.python, gpu));
   ASSIGN_OR_RETURN(all_parts, ListParts(*worker));
   return std::make_shared<Xla>(std::move(worker), options,
-                               Narrow(all_parts, options.chosen));
+                               Narrow(all_parts, options));
 }
 
 }  // namespace hlocheck::xla

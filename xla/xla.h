@@ -1,4 +1,4 @@
-// XLA's CPU compiler, from jaxlib, as a pipeline. See docs/xla.md.
+// XLA's compiler, from jaxlib, as a pipeline. See docs/xla.md.
 #ifndef HLOCHECK_XLA_XLA_H_
 #define HLOCHECK_XLA_XLA_H_
 
@@ -22,6 +22,11 @@ struct XlaOptions {
   // For one compilation.
   double seconds = CommandLimits().seconds;
   ParseLimits parse_limits;
+  // As for DescribeTarget.
+  std::string target = "cpu";
+  // Whether a fault of the code is shown on its kernel alone. Its witness then
+  // no longer fits the module that XLA was given, which a reducer needs.
+  bool cuts_to_kernel = false;
 };
 
 // Sets `all_parts` to those that could have been chosen.

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <system_error>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "check/check.h"
 #include "fuzz/campaign/merge.h"
@@ -32,10 +34,7 @@ bool RunsPassOf(const Pipeline& pipeline, const Finding& finding) {
   }
 }
 
-bool IsFixed(const SavedFinding& saved, const BaselineOptions& options) {
-  if (options.is_partial) return false;
-  if (options.pipeline == nullptr) return true;
-  if (!RunsPassOf(*options.pipeline, saved.finding)) return false;
+bool Passes(const SavedFinding& saved, const BaselineOptions& options) {
   OracleOptions oracle = options.oracle;
   oracle.given.clear();
   oracle.ranges.clear();
@@ -50,6 +49,23 @@ bool IsFixed(const SavedFinding& saved, const BaselineOptions& options) {
          });
 }
 
+bool WasSuppressed(const Signature& fault, const Counts& counts) {
+  return std::ranges::any_of(counts.suppressed, [&](const auto& entry) {
+    const std::optional<Signature> line = Signature::Parse(entry.first);
+    return entry.second > 0 && line && line->Covers(fault);
+  });
+}
+
+bool IsFixed(const SavedFinding& saved, const BaselineOptions& options) {
+  if (options.is_partial) return false;
+  if (options.pipeline == nullptr) return true;
+  return RunsPassOf(*options.pipeline, saved.finding) &&
+         std::ranges::all_of(ToRunAgain(saved.finding),
+                             [&](const Finding& each) {
+                               return Passes({each, saved.folder}, options);
+                             });
+}
+
 }  // namespace
 
 absl::StatusOr<Baseline> Baseline::Read(const std::string& folder) {
@@ -59,12 +75,18 @@ absl::StatusOr<Baseline> Baseline::Read(const std::string& folder) {
       std::filesystem::is_empty(folder, error)) {
     return baseline;
   }
+  if (!std::filesystem::exists(folder, error)) {
+    return absl::NotFoundError(absl::StrCat(
+        "--baseline ", folder,
+        " does not exist; with no earlier results, give an empty folder"));
+  }
   ASSIGN_OR_RETURN(Results results, MergeResults({folder}));
   baseline.faults_ = std::move(results.faults);
   return baseline;
 }
 
 UnmetFaults Baseline::Compare(std::vector<SavedFinding>& findings,
+                              const Counts& counts,
                               const BaselineOptions& options) const {
   const std::vector<KnownFault>& known = faults_.all();
   std::vector<bool> was_met(known.size());
@@ -80,7 +102,7 @@ UnmetFaults Baseline::Compare(std::vector<SavedFinding>& findings,
   }
   UnmetFaults unmet = {.were_run_again = options.pipeline != nullptr};
   for (size_t i = 0; i < known.size(); ++i) {
-    if (was_met[i]) continue;
+    if (was_met[i] || WasSuppressed(known[i].signature, counts)) continue;
     const SavedFinding& saved = known[i].saved;
     (IsFixed(saved, options) ? unmet.fixed : unmet.not_fixed).push_back(saved);
   }

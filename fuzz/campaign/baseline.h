@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "check/pipeline.h"
 #include "finding/finding.h"
+#include "fuzz/campaign/counts.h"
 #include "fuzz/campaign/faults.h"
 #include "oracle/judgement.h"
 
@@ -39,8 +40,9 @@ class Baseline {
   // Whatever `report` reads, or an empty folder.
   static absl::StatusOr<Baseline> Read(const std::string& folder);
 
-  // Sets `is_known` in each finding.
-  UnmetFaults Compare(std::vector<SavedFinding>& findings,
+  // Sets `is_known` in each finding. A fault that `counts` has as suppressed
+  // was met.
+  UnmetFaults Compare(std::vector<SavedFinding>& findings, const Counts& counts,
                       const BaselineOptions& options) const;
 
  private:

@@ -53,7 +53,7 @@ absl::StatusOr<Batch> CheckBatch(const CampaignPlan& plan, ModuleRange range,
     SetWatchdog(guarded ? WatchdogSeconds(plan) : plan.pass_seconds);
     const int64_t number = plan.shard.ModuleAt(position);
     const std::shared_ptr<const Module> module = plan.MakeModule(number);
-    const CheckOptions options = plan.OptionsFor(number);
+    const CheckOptions options = plan.OptionsFor(number, *module);
     ASSIGN_OR_RETURN(const std::vector<StepResult> results,
                      CheckModule(module, *pipeline, options));
     batch.counts.AddModule(*module);

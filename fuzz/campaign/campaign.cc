@@ -125,7 +125,7 @@ class Campaign {
 
 absl::StatusOr<CampaignEnd> RunCampaign(const CampaignPlan& plan,
                                         const CampaignOptions& options) {
-  RETURN_IF_ERROR(ProbeCommands(plan));
+  if (options.probes) RETURN_IF_ERROR(ProbeCommands(plan));
   interrupted = false;
   const auto interrupt = [](int) { interrupted = true; };
   const absl::Cleanup restore = [on_int = std::signal(SIGINT, interrupt),

@@ -22,6 +22,8 @@ struct CampaignOptions {
   std::optional<double> seconds;
   // The results do not depend on it.
   int jobs = 1;
+  // Whether a command that fails on every module is taken as mistyped.
+  bool probes = true;
   // Called with what the folder held at the start, and then now and again.
   std::function<void(const Results&)> on_progress;
 };

@@ -187,7 +187,8 @@ TEST_F(CampaignTest, SaysWhatASoundRunNeverReached) {
 TEST_F(CampaignTest, EvaluatesProvedStepsOnAShareOfModules) {
   int64_t evaluated = 0;
   for (int64_t number = 0; number < 100 * kOneInEvaluatesProved; ++number)
-    evaluated += plan_.OptionsFor(number).oracle.evaluate_proved;
+    evaluated +=
+        plan_.OptionsFor(number, *plan_.MakeModule(0)).oracle.evaluate_proved;
   EXPECT_NEAR(evaluated, 100, 30);
 }
 

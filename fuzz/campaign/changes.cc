@@ -12,6 +12,7 @@
 #include "absl/strings/str_split.h"
 #include "hlo/text/attribute_table.h"
 #include "hlo/text/printer.h"
+#include "interpreter/devices/topology.h"
 #include "oracle/match/correspondence.h"
 
 namespace hlocheck {
@@ -106,6 +107,43 @@ bool IsPlumbing(Opcode opcode) {
          opcode == Opcode::kTuple || opcode == Opcode::kGetTupleElement;
 }
 
+// Those for which the partitioner has code of its own.
+void AddRareAttributes(const Attributes& attributes, Changes& kinds) {
+  const auto add_if = [&](bool holds, const char* kind) {
+    if (holds) kinds.insert(kind);
+  };
+  for (const PadDim& dim : attributes.padding) {
+    add_if(dim.low < 0 || dim.high < 0, "with negative padding");
+    add_if(dim.interior > 0, "with interior padding");
+  }
+  for (const WindowDim& dim : attributes.window) {
+    add_if(dim.pad_low < 0 || dim.pad_high < 0, "with negative padding");
+    add_if(dim.stride > 1, "with a stride");
+    add_if(dim.base_dilation > 1, "with lhs_dilate");
+    add_if(dim.window_dilation > 1, "with rhs_dilate");
+    add_if(dim.reversed, "with rhs_reversal");
+  }
+  for (const SliceDim& dim : attributes.slice)
+    add_if(dim.stride > 1, "with a stride");
+  add_if(attributes.feature_group_count > 1, "with feature groups");
+  add_if(attributes.batch_group_count > 1, "with batch groups");
+}
+
+void AddPartitioned(const Instruction& op, Changes& kinds) {
+  // Those two carry the shardings.
+  if (IsPlumbing(op.opcode()) || op.opcode() == Opcode::kCopy ||
+      op.opcode() == Opcode::kCustomCall)
+    return;
+  kinds.insert(absl::StrCat("with ", Name(op.opcode())));
+  AddRareAttributes(op.attributes(), kinds);
+}
+
+const Instruction* Find(const Module& module, std::string_view name) {
+  const std::vector<const Instruction*> all = InstructionsOf(module);
+  const auto found = std::ranges::find(all, name, &Instruction::name);
+  return found == all.end() ? nullptr : *found;
+}
+
 int64_t CountOutsideLoops(const Module& module) {
   return std::ranges::count_if(module.entry()->instructions(),
                                [](const Instruction* instruction) {
@@ -147,6 +185,42 @@ std::set<std::string> KindsOfOp(const Module& module) {
   for (const Instruction* instruction : InstructionsOf(module)) {
     if (!IsPlumbing(instruction->opcode()))
       kinds.insert(absl::StrCat("with ", Name(instruction->opcode())));
+  }
+  return kinds;
+}
+
+std::set<std::string> KindsOfPartitioning(const Module& whole,
+                                          const Module& parts) {
+  std::set<std::string> kinds;
+  for (const Instruction* op : whole.entry()->instructions())
+    AddPartitioned(*op, kinds);
+  for (const Instruction* op : InstructionsOf(parts)) {
+    // Gathering a result says nothing of how it was computed.
+    if (devices::Communicates(*op) && op->opcode() != Opcode::kAllGather)
+      kinds.insert(absl::StrCat("by ", Name(op->opcode())));
+  }
+  if (kinds.empty()) kinds.insert("wiring");
+  return kinds;
+}
+
+std::set<std::string> KindsOfPartitioning(const Module& whole,
+                                          std::string_view op) {
+  std::set<std::string> kinds;
+  if (const Instruction* named = Find(whole, op)) AddPartitioned(*named, kinds);
+  return kinds;
+}
+
+std::set<std::string> KindsOfKernel(const Module& module,
+                                    std::string_view kernel) {
+  const Instruction* named = Find(module, kernel);
+  if (named == nullptr) return {};
+  if (named->opcode() != Opcode::kFusion)
+    return {absl::StrCat("removed ", Name(named->opcode()))};
+  std::set<std::string> kinds;
+  for (const Instruction* op : named->callee()->instructions()) {
+    // Those come and go with the layouts.
+    if (op->opcode() != Opcode::kCopy && op->opcode() != Opcode::kBitcast)
+      kinds.insert(absl::StrCat("removed ", Name(op->opcode())));
   }
   return kinds;
 }

@@ -5,6 +5,7 @@
 
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "hlo/module.h"
 
@@ -16,6 +17,18 @@ std::set<std::string> KindsOfChange(const Module& before, const Module& after);
 
 // Such as "with pad".
 std::set<std::string> KindsOfOp(const Module& module);
+
+// The partitioner rewrites every op, so these are the ops that it was given and
+// the collectives that it used: "with pad", "by collective-permute".
+std::set<std::string> KindsOfPartitioning(const Module& whole,
+                                          const Module& parts);
+// Those that are due to the op of this name.
+std::set<std::string> KindsOfPartitioning(const Module& whole,
+                                          std::string_view op);
+// What generating the code of the kernel of this name does away with: "removed
+// pad".
+std::set<std::string> KindsOfKernel(const Module& module,
+                                    std::string_view kernel);
 // Such as "with complex numbers".
 std::set<std::string> RareKindsOfType(const Module& module);
 // Such as "with a loop on direction=LT", or "inlined a loop".

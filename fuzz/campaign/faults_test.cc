@@ -43,6 +43,43 @@ Finding OfCommand(const Replacements& replacements,
           .pass_command = "my-opt"};
 }
 
+TEST(SignatureTest, ACrashOfACompilerIsKnownByItsSiteWhateverTheOps) {
+  const auto crash = [](const char* op, const std::string& site) {
+    return SignatureOf(
+        {.verdict = Verdict::kCrash,
+         .reason = "XLA was killed by signal 11 (Segmentation fault) in the "
+                   "function " +
+                   site,
+         .before_text = absl::StrReplaceAll(
+             "ENTRY e { x = c64[] parameter(0) r = OP(x) }", {{"OP", op}}),
+         .pass = "codegen",
+         .compiler = "XLA"});
+  };
+  const Signature first = crash("acos", "xla::Emit");
+  EXPECT_EQ(first.ToString(), crash("sinh", "xla::Emit").ToString());
+  EXPECT_TRUE(
+      Signature::Parse(first.ToString())->Covers(crash("sinh", "xla::Emit")));
+  EXPECT_FALSE(first.Covers(crash("acos", "xla::Fuse")));
+
+  const Signature by_ops = *Signature::Parse(
+      "codegen crash: XLA was killed by signal Segmentation fault, with acos");
+  EXPECT_TRUE(by_ops.Covers(first));
+  EXPECT_FALSE(by_ops.Covers(crash("sinh", "xla::Emit")));
+}
+
+TEST(SignatureTest, AFailedCheckIsKnownByItsFileAndCondition) {
+  const auto crash = [](const std::string& line) {
+    return SignatureOf({.verdict = Verdict::kCrash,
+                        .reason = "XLA was killed by signal 6: " + line,
+                        .pass = "p",
+                        .compiler = "XLA"});
+  };
+  const Signature first = crash("a.cc:12] Check failed: x.n == y.n (1 vs. 2)");
+  EXPECT_EQ(first, crash("a.cc:15] Check failed: x.n == y.n (0 vs. 7)"));
+  EXPECT_FALSE(first.Covers(crash("b.cc:12] Check failed: x.n == y.n")));
+  EXPECT_FALSE(first.Covers(crash("a.cc:12] Check failed: !x.empty() ")));
+}
+
 TEST(SignatureTest, ReadsBackFromAFileAsWindowsSavesIt) {
   const Signature met = SignatureOf(OfCommand({{"subtract", "add"}}));
   const std::vector<Signature> known =
@@ -139,6 +176,60 @@ TEST(FaultListTest, FoldsRepeatsIntoTheSmallestFinding) {
   EXPECT_THAT(fault.signature.features, ElementsAre("subtract to add"));
   EXPECT_EQ(fault.saved.finding.before_text, kSmall);
   EXPECT_EQ(fault.saved.finding.count, 4);
+}
+
+TEST(FaultListTest, AFaultDoesNotMaskOneWhoseChangesIncludeItsOwn) {
+  const Finding one_change = OfCommand({{"subtract", "add"}});
+  const Finding more_at_the_same_place =
+      OfCommand({{"subtract(flip, x)", "add(negate(flip), x)"}});
+  FaultList faults;
+  faults.Add(KnownFault({one_change}));
+  faults.Add(KnownFault({more_at_the_same_place}));
+  EXPECT_THAT(faults.all(), SizeIs(2));
+  const Signature line =
+      *Signature::Parse("command miscompile: subtract to add");
+  EXPECT_FALSE(line.Covers(SignatureOf(more_at_the_same_place)));
+  EXPECT_FALSE(line.Resembles(SignatureOf(more_at_the_same_place)));
+}
+
+TEST(SignatureTest, AFaultOfCodeIsInItsKernel) {
+  const auto of_kernel = [](const char* kernel) {
+    const Literal scalar = Literal::Scalar(ElementType::kF32, 0);
+    Finding finding = {.before_text = R"(
+        f { r = sine(f32[] parameter(0)) }
+        g { r = cosine(f32[] parameter(0)) }
+        ENTRY e { x = f32[] parameter(0)
+                  first = f32[] fusion(x), kind=kLoop, calls=f
+                  second = f32[] fusion(first), kind=kLoop, calls=g })",
+                       .pass = "codegen",
+                       .compiler = "XLA"};
+    finding.observed = {scalar};
+    finding.kernel = kernel;
+    return SignatureOf(finding);
+  };
+  const Signature line = *Signature::Parse("codegen miscompile: removed sine");
+  EXPECT_TRUE(line.Covers(of_kernel("first")));
+  EXPECT_FALSE(line.Covers(of_kernel("second")));
+}
+
+TEST(SignatureTest, AFaultOfThePartitionerIsInItsFirstWrongOp) {
+  const auto with = [](const Replacements& fault) {
+    return SignatureOf(
+        {.before_text = R"(HloModule m, num_partitions=2
+          ENTRY e { x = f32[4] parameter(0), sharding={devices=[2]<=[2]}
+            s = f32[4] sine(x), sharding={devices=[2]<=[2]}
+            ROOT c = f32[4] cosine(s), sharding={devices=[2]<=[2]} })",
+         .after_text = absl::StrReplaceAll(R"(HloModule m, num_partitions=2
+          ENTRY e_spmd { x = f32[2] parameter(0), sharding={devices=[2]<=[2]}
+            s = f32[2] sine(x)
+            ROOT c = f32[2] cosine(s), sharding={devices=[2]<=[2]} })",
+                                           fault),
+         .pass = "spmd",
+         .compiler = "XLA"});
+  };
+  const Signature line = *Signature::Parse("spmd miscompile: with sine");
+  EXPECT_TRUE(line.Covers(with({{"sine(x)", "tan(x)"}})));
+  EXPECT_FALSE(line.Covers(with({{"cosine(s)", "tan(s)"}})));
 }
 
 TEST(FaultListTest, KeepsOtherFaultsApart) {

@@ -1,8 +1,10 @@
 #include "fuzz/campaign/plan.h"
 
+#include <algorithm>
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "base/digest.h"
 #include "base/random.h"
@@ -10,15 +12,30 @@
 #include "check/check.h"
 
 namespace hlocheck {
+namespace {
+
+// Their passes are those of small arrays, but their code is not.
+bool HasLargeArray(const Module& module) {
+  constexpr int64_t kLarge = 4096;
+  return std::ranges::any_of(
+      module.entry()->Parameters(), [](const Instruction* parameter) {
+        return parameter->shape().is_array() &&
+               parameter->shape().element_count() >= kLarge;
+      });
+}
+
+}  // namespace
 
 std::shared_ptr<const Module> CampaignPlan::MakeModule(int64_t number) const {
   return generator.FromSeed(MixSeed(oracle.seed, number));
 }
 
-CheckOptions CampaignPlan::OptionsFor(int64_t number) const {
+CheckOptions CampaignPlan::OptionsFor(int64_t number,
+                                      const Module& module) const {
   CheckOptions options = {.oracle = oracle};
   options.oracle.seed = MixSeed(~oracle.seed, number);
-  options.thorough = options.oracle.seed % sample == 0;
+  options.oracle.ranges = RangesThatFit(ranges, module);
+  options.thorough = options.oracle.seed % sample == 0 || HasLargeArray(module);
   options.oracle.evaluate_proved =
       MixSeed(options.oracle.seed, 0) % kOneInEvaluatesProved == 0;
   return options;
@@ -38,6 +55,13 @@ Settings CampaignPlan::AllSettings() const {
   settings["--seed"] = absl::StrCat(oracle.seed);
   settings["--shard"] = shard.ToString();
   if (oracle.inputs) settings["--inputs"] = absl::StrCat(*oracle.inputs);
+  if (oracle.solver_steps.value_or(0) > 0)
+    settings["--solver-steps"] = absl::StrCat(*oracle.solver_steps);
+  for (const auto& [parameter, range] : ranges) {
+    std::string& text = settings["--range"];
+    absl::StrAppendFormat(&text, "%s%s=%.17g:%.17g", text.empty() ? "" : " ",
+                          parameter, range.low, range.high);
+  }
   settings["--allow"] = Name(oracle.allowed);
   const EvaluationLimits& limits = oracle.interpreter.limits;
   settings["--max-bytes"] = absl::StrCat(limits.max_bytes);

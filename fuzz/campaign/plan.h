@@ -12,6 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "check/check.h"
+#include "check/given.h"
 #include "check/pipeline.h"
 #include "fuzz/campaign/shard.h"
 #include "fuzz/campaign/signature.h"
@@ -47,7 +48,7 @@ inline constexpr int64_t kOneInEvaluatesProved = 16;
 struct CampaignPlan {
   // Module `number` and its inputs depend on the seed and on nothing else.
   std::shared_ptr<const Module> MakeModule(int64_t number) const;
-  CheckOptions OptionsFor(int64_t number) const;
+  CheckOptions OptionsFor(int64_t number, const Module& module) const;
   // What must be the same for a campaign to resume.
   Settings AllSettings() const;
 
@@ -57,6 +58,8 @@ struct CampaignPlan {
   Settings other_settings;
   // Its seed is the campaign's.
   OracleOptions oracle = CampaignOracleOptions();
+  // Each holds in the modules that have its parameter.
+  std::vector<ParameterRange> ranges;
   Shard shard;
   // After this long on one module, a pass has hung.
   double pass_seconds = kCampaignPassSeconds;

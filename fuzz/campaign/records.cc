@@ -93,12 +93,14 @@ absl::StatusOr<Batch> ReadBatch(const Json& json) {
   Batch batch;
   ASSIGN_OR_RETURN(batch.counts, ReadCounts(json));
   for (const Json& hit : json.at("hits")) {
-    batch.hits.push_back({.signature = {.pass = hit.at("pass"),
-                                        .rule = hit.at("rule"),
-                                        .verdict = hit.at("verdict"),
-                                        .features = hit.at("features"),
-                                        .is_command = hit.at("is_command")},
-                          .staged = hit.at("staged")});
+    batch.hits.push_back(
+        {.signature = {.pass = hit.at("pass"),
+                       .rule = hit.at("rule"),
+                       .verdict = hit.at("verdict"),
+                       .features = hit.at("features"),
+                       .is_command = hit.at("is_command"),
+                       .circumstances = hit.at("circumstances")},
+         .staged = hit.at("staged")});
   }
   return batch;
 }
@@ -131,6 +133,7 @@ std::string EncodeBatch(const Batch& batch) {
                             {"verdict", signature.verdict},
                             {"features", signature.features},
                             {"is_command", signature.is_command},
+                            {"circumstances", signature.circumstances},
                             {"staged", staged}});
   }
   WriteCounts(batch.counts, json);

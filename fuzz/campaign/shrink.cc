@@ -24,6 +24,8 @@ namespace {
 
 // The inputs to try on a candidate where the old witness shows nothing.
 constexpr int kFreshInputs = 24;
+// A candidate for a hang may use up its time.
+constexpr int64_t kMostTriesOfAHang = 100;
 
 // How a step went wrong, as far as that must stay the same.
 struct FailureKind {
@@ -48,6 +50,7 @@ OracleOptions WitnessAlone(const OracleOptions& options, Arguments witness) {
   return {.inputs = 0,
           .search = false,
           .given = {std::move(witness)},
+          .ranges = options.ranges,
           .allowed = options.allowed,
           .interpreter = options.interpreter};
 }
@@ -116,7 +119,8 @@ class Reproducer {
       wrong.hung = absl::Now() - start >= absl::Seconds(seconds_) * 0.99;
       if (!wrong.hung && kind != Origin::Kind::kBuiltIn)
         wrong.death = result.judgement.reason;
-      if (kind == Origin::Kind::kCompiler) wrong.death = GistOf(wrong.death);
+      if (kind == Origin::Kind::kCompiler)
+        wrong.death = GistOf(wrong.death) + FailedCheckOf(wrong.death);
     }
     wrong.rule = BlameRule(result, options);
     return Failure{result, options, std::move(wrong)};
@@ -131,10 +135,28 @@ Specimen SpecimenOf(const Failure& failure) {
   const StepResult& result = failure.result;
   const std::shared_ptr<const Module> module = InputOf(result.step);
   if (const auto& difference = result.judgement.difference;
-      difference && !result.judgement.region) {
+      difference && !result.judgement.region &&
+      // Devices may have taken an array each.
+      std::ranges::equal(difference->witness, module->entry()->Parameters(),
+                         Compatible, &Literal::shape, &Instruction::shape)) {
     return {module, difference->witness};
   }
-  return {module, OrdinaryArguments(*module, /*seed=*/1)};
+  return {module,
+          OrdinaryArguments(*module, /*seed=*/1, failure.options.ranges)};
+}
+
+// By the parameters' names, which outlast their numbers.
+std::vector<ParameterRange> NamedRanges(const ValueRanges& ranges,
+                                        const Module& module) {
+  std::vector<ParameterRange> named;
+  int64_t leaf = 0;
+  for (const Instruction* parameter : module.entry()->Parameters()) {
+    const auto range = ranges.lower_bound(leaf);
+    leaf += std::ssize(parameter->shape().Leaves());
+    if (range != ranges.end() && range->first < leaf)
+      named.push_back({parameter->name(), range->second});
+  }
+  return named;
 }
 
 // The smallest failure like `first`, which may be `first` itself.
@@ -152,7 +174,12 @@ Failure ShrinkFailure(const Reproducer& reproducer, const Failure& first,
   Failure best = first;
   // What XLA would have compiled must stay fit for a bug report against it.
   const bool suits_xla = VerifyXlaRules(*start.module).ok();
+  const std::vector<ParameterRange> ranges =
+      NamedRanges(first.options.ranges, *start.module);
+  reduce.renames_parameters = ranges.empty();
   const auto goes_wrong = [&](Specimen& candidate) {
+    fresh.ranges = RangesThatFit(ranges, *candidate.module);
+    if (!InRanges(candidate.arguments, fresh.ranges)) return false;
     if (suits_xla && !VerifyXlaRules(*candidate.module).ok()) return false;
     absl::StatusOr<std::optional<Failure>> next =
         reproducer.Reproduce(candidate, fresh);
@@ -162,10 +189,25 @@ Failure ShrinkFailure(const Reproducer& reproducer, const Failure& first,
         difference && !best.result.judgement.region)
       candidate.arguments =
           WithLeaves(candidate.arguments, LeavesOf(difference->witness));
+    if (options.on_smaller) {
+      options.on_smaller(candidate.module->InstructionCount(), [&] {
+        return UnexplainedFinding(best.result, best.options);
+      });
+    }
     return true;
   };
   Reduce(start, goes_wrong, reduce);
   return best;
+}
+
+bool HasRegionAndWhole(const Finding& finding) {
+  return finding.is_region && !finding.input_text.empty();
+}
+
+// Its pass is then run on before.hlo.
+Finding WithoutInput(Finding finding) {
+  finding.input_text.clear();
+  return finding;
 }
 
 }  // namespace
@@ -174,11 +216,20 @@ absl::StatusOr<std::optional<Finding>> Shrink(
     std::shared_ptr<const Module> module, const Pipeline& pipeline,
     const ShrinkOptions& options) {
   const Reproducer with_full_time(pipeline, options.pass_seconds);
+  OracleOptions oracle = options.oracle;
+  oracle.ranges = RangesThatFit(options.ranges, *module);
   StepResult result;
-  ASSIGN_OR_RETURN(
-      const std::optional<Failure> first,
-      with_full_time.Check(std::move(module), options.oracle, result));
+  ASSIGN_OR_RETURN(std::optional<Failure> first,
+                   with_full_time.Check(std::move(module), oracle, result));
   if (!first) return std::nullopt;
+  // A model may be too large to run, and its region may go wrong alone.
+  if (const std::optional<Region> region = first->result.judgement.region;
+      region && first->result.judgement.difference && oracle.ranges.empty()) {
+    oracle.given = {first->result.judgement.difference->witness};
+    ASSIGN_OR_RETURN(std::optional<Failure> alone,
+                     with_full_time.Check(region->before, oracle, result));
+    if (alone && alone->wrong == first->wrong) first = std::move(alone);
+  }
   if (!first->wrong.hung) {
     const Failure best = ShrinkFailure(with_full_time, *first, options);
     return MakeFinding(best.result, best.options);
@@ -189,7 +240,9 @@ absl::StatusOr<std::optional<Finding>> Shrink(
   const Reproducer with_less_time(
       pipeline,
       std::max(options.pass_seconds / 10, std::min(options.pass_seconds, 0.5)));
-  const Failure best = ShrinkFailure(with_less_time, *first, options);
+  ShrinkOptions few = options;
+  few.reduce.max_tries = std::min(few.reduce.max_tries, kMostTriesOfAHang);
+  const Failure best = ShrinkFailure(with_less_time, *first, few);
   ASSIGN_OR_RETURN(
       std::optional<Failure> last,
       with_full_time.Check(SpecimenOf(best).module, best.options, result));
@@ -215,13 +268,31 @@ absl::StatusOr<std::shared_ptr<const Module>> InputOfFinding(
 
 absl::StatusOr<std::optional<Finding>> ShrinkAgain(
     const Finding& finding, const std::filesystem::path& folder,
-    const Pipeline& pipeline, ShrinkOptions options) {
-  Finding seen_by_pass = finding;
-  if (pipeline.origin().kind != Origin::Kind::kCompiler)
-    seen_by_pass.input_text.clear();
-  ASSIGN_OR_RETURN(std::shared_ptr<const Module> module,
-                   InputOfFinding(seen_by_pass, folder, options.oracle));
-  return Shrink(std::move(module), *pipeline.Only(finding.pass), options);
+    const Pipeline& pipeline, const ShrinkOptions& options) {
+  const auto shrink = [&](const Finding& seen_by_pass)
+      -> absl::StatusOr<std::optional<Finding>> {
+    ShrinkOptions own = options;
+    ASSIGN_OR_RETURN(std::shared_ptr<const Module> module,
+                     InputOfFinding(seen_by_pass, folder, own.oracle));
+    return Shrink(std::move(module), *pipeline.Only(finding.pass), own);
+  };
+  // What a compiler began with is not what one of its passes was given.
+  if (!finding.compiler.empty() &&
+      pipeline.origin().kind != Origin::Kind::kCompiler)
+    return shrink(WithoutInput(finding));
+  if (HasRegionAndWhole(finding)) {
+    ASSIGN_OR_RETURN(std::optional<Finding> shrunk,
+                     shrink(WithoutInput(finding)));
+    // Out of its place, a region may meet another fault.
+    if (shrunk && shrunk->verdict == finding.verdict) return shrunk;
+  }
+  return shrink(finding);
+}
+
+std::vector<Finding> ToRunAgain(const Finding& finding) {
+  if (!finding.compiler.empty() || !HasRegionAndWhole(finding))
+    return {finding};
+  return {WithoutInput(finding), finding};
 }
 
 }  // namespace hlocheck

@@ -24,15 +24,23 @@ struct Signature {
   // complaint.
   std::set<std::string> features;
   bool is_command = false;
+  // What a line of suppressions or a stored finding may name the fault by, but
+  // what does not tell it from another: the ops of a crash whose site is known.
+  std::set<std::string> circumstances;
+  // Those of its features that lie where the fault first shows, if that is
+  // known. The others may be sound changes elsewhere.
+  std::set<std::string> at_fault;
 
-  // Whether `other` may be this fault, met among other changes. That is how a
-  // repeat is known without shrinking it.
+  // Whether `other` may be this fault, met among other changes that are not at
+  // fault. That is how a repeat is known without shrinking it.
   bool Covers(const Signature& other) const;
   // Whether it would, if it said more. It may have no features at all, or say
   // `attribute direction` for `attribute direction GE to LT`.
   bool Resembles(const Signature& other) const;
   std::string ToString() const;
-  bool operator==(const Signature&) const = default;
+  bool operator==(const Signature& other) const {
+    return Covers(other) && other.Covers(*this);
+  }
 };
 
 // Reads neither the witness nor, for a built-in pass, the modules.

@@ -25,10 +25,13 @@ absl::Status ShrinkInPlace(const CampaignPlan& plan,
   };
   SetWatchdog(WatchdogSeconds(plan));
   ShrinkOptions options = {.oracle = plan.oracle,
+                           .ranges = plan.ranges,
                            .pass_seconds = plan.pass_seconds,
                            .reduce = {.should_stop = should_stop}};
-  options.oracle.inputs = 0;  // The witness decides the verdict to keep.
   ASSIGN_OR_RETURN(const Finding found, ReadFinding(folder));
+  // The witness decides the verdict to keep. A crash has none, and code that
+  // fails as it runs needs some input.
+  if (found.verdict != Verdict::kCrash) options.oracle.inputs = 0;
   ASSIGN_OR_RETURN(const std::optional<Finding> shrunk,
                    ShrinkAgain(found, folder, *plan.pipeline, options));
   return shrunk ? WriteFinding(*shrunk, folder) : absl::OkStatus();

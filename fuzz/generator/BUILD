@@ -25,6 +25,7 @@ cc_library(
         "elementwise.cc",
         "growth.cc",
         "indexing.cc",
+        "layers.cc",
         "loops.cc",
         "numerical.cc",
         "operands.cc",
@@ -40,6 +41,7 @@ cc_library(
     hdrs = [
         "edits.h",
         "growth.h",
+        "layers.h",
         "operands.h",
         "recipe.h",
         "scope.h",
@@ -82,6 +84,7 @@ cc_library(
         "//hlo:literal",
         "//hlo:module",
         "//hlo:shape",
+        "//interpreter:work",
     ],
 )
 
@@ -94,6 +97,7 @@ cc_library(
         ":choices",
         ":growth",
         ":mutation",
+        ":shardings",
         "//hlo:element_type",
         "//hlo:module",
         "//hlo:opcode",
@@ -148,5 +152,18 @@ cc_binary(
     deps = [
         ":generator",
         "@google_benchmark//:benchmark_main",
+    ],
+)
+
+cc_library(
+    name = "shardings",
+    srcs = ["shardings.cc"],
+    hdrs = ["shardings.h"],
+    deps = [
+        ":choices",
+        "//hlo:devices",
+        "//hlo:dims",
+        "//hlo:module",
+        "//hlo/text:device_text",
     ],
 )

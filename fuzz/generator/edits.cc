@@ -94,7 +94,7 @@ Instruction* EditOpcode(Scope& scope, Instruction copy) {
 void EditOperand(Scope& scope, Instruction& copy) {
   Instruction*& operand = AnyOf(scope.choices(), copy.mutable_operands());
   Instruction* variant =
-      scope.choices().OneIn(2) ? Twin(scope, *operand) : nullptr;
+      scope.choices().OneIn(2) ? NearCopy(scope, *operand) : nullptr;
   operand = variant ? variant : Like(scope, operand->shape());
 }
 
@@ -169,14 +169,14 @@ Instruction* AddEdited(Scope& scope, const Instruction& original) {
   return scope.Attempt([&] { return Edit(scope, original); });
 }
 
-Instruction* Twin(Scope& scope, const Instruction& original) {
+Instruction* NearCopy(Scope& scope, const Instruction& original) {
   if (!IsEditable(original)) return nullptr;
   return scope.Attempt([&]() -> Instruction* {
-    Instruction* twin = scope.choices().OneIn(6) ? scope.TryAdd(original)
+    Instruction* copy = scope.choices().OneIn(6) ? scope.TryAdd(original)
                                                  : Edit(scope, original);
-    const bool fits = twin != nullptr && IsPlainArray(*twin) &&
-                      Compatible(twin->shape(), original.shape());
-    return fits ? twin : nullptr;
+    const bool fits = copy != nullptr && IsPlainArray(*copy) &&
+                      Compatible(copy->shape(), original.shape());
+    return fits ? copy : nullptr;
   });
 }
 

@@ -19,7 +19,7 @@ Instruction* AddEdited(Scope& scope, const Instruction& original);
 
 // Adds a duplicate of an instruction of the scope, or more often a variant with
 // the same shape. May return null.
-Instruction* Twin(Scope& scope, const Instruction& original);
+Instruction* NearCopy(Scope& scope, const Instruction& original);
 
 }  // namespace hlocheck::generator
 

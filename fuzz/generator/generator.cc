@@ -9,8 +9,10 @@
 #include "absl/strings/str_cat.h"
 #include "fuzz/generator/choices.h"
 #include "fuzz/generator/growth.h"
+#include "fuzz/generator/layers.h"
 #include "fuzz/generator/mutation.h"
 #include "fuzz/generator/scope.h"
+#include "fuzz/generator/shardings.h"
 #include "fuzz/generator/theme.h"
 #include "fuzz/generator/vocabulary.h"
 #include "hlo/text/load.h"
@@ -49,6 +51,13 @@ void FillAfresh(Scope& entry) {
   FinishEntry(entry, nullptr);
 }
 
+void FillWithLayer(Scope& entry) {
+  Instruction* result = AddLayer(entry);
+  if (result == nullptr) return FillAfresh(entry);
+  if (entry.choices().OneIn(4)) GrowChain(entry, result, 1);
+  FinishEntry(entry, nullptr);
+}
+
 void FillFrom(Scope& entry, const Module& original) {
   Draft& draft = entry.draft();
   // The copies keep their metadata, so a finding names the user's source line.
@@ -63,17 +72,29 @@ void FillFrom(Scope& entry, const Module& original) {
 }
 
 std::unique_ptr<Module> Generate(Choices choices, const Vocabulary& vocabulary,
-                                 const Modules& corpus) {
+                                 const GeneratorOptions& options) {
+  const Modules& corpus = options.corpus;
+  const auto one_in = [&](int64_t count) {
+    return corpus.empty() && count > 0 && choices.OneIn(count);
+  };
+  const bool is_large = one_in(options.large_arrays);
+  const bool is_layer = !is_large && one_in(options.layers);
+  Scale scale = is_large ? Scale::kLarge : Scale::kSmall;
+  if (!is_large && options.devices > 1 && one_in(2)) scale = Scale::kShardable;
   auto module = std::make_unique<Module>();
   module->header.name = "generated";
-  Draft draft = {choices, vocabulary, DrawTheme(choices, vocabulary), *module};
+  Draft draft = {choices, vocabulary, DrawTheme(choices, vocabulary, scale),
+                 *module};
   Scope entry(draft);
-  if (corpus.empty()) {
+  if (is_layer) {
+    FillWithLayer(entry);
+  } else if (corpus.empty()) {
     FillAfresh(entry);
   } else {
     FillFrom(entry, *corpus[choices.Below(std::ssize(corpus))]);
   }
   module->RemoveUnusedComputations();
+  if (options.devices > 1) AddShardings(*module, options.devices, choices);
   return module;
 }
 
@@ -94,11 +115,10 @@ bool GeneratesAnything(const Vocabulary& vocabulary) {
 
 struct Generator::Setup {
   explicit Setup(GeneratorOptions options)
-      : vocabulary(options.ops, options.types),
-        corpus(std::move(options.corpus)) {}
+      : vocabulary(options.ops, options.types), options(std::move(options)) {}
 
   generator::Vocabulary vocabulary;
-  generator::Modules corpus;
+  GeneratorOptions options;
 };
 
 Generator::Generator()
@@ -129,12 +149,12 @@ absl::StatusOr<Generator> Generator::Create(GeneratorOptions options) {
 
 std::unique_ptr<Module> Generator::FromSeed(uint64_t seed) const {
   return generator::Generate(generator::Choices(seed), setup_->vocabulary,
-                             setup_->corpus);
+                             setup_->options);
 }
 
 std::unique_ptr<Module> Generator::FromBytes(std::string_view bytes) const {
   return generator::Generate(generator::Choices(bytes), setup_->vocabulary,
-                             setup_->corpus);
+                             setup_->options);
 }
 
 std::vector<Opcode> Generator::ops() const {

@@ -22,6 +22,12 @@ struct GeneratorOptions {
   // Verified modules. If there are any, each result is a mutation of one. What
   // it keeps of its original is not held to `ops` and `types`.
   std::vector<std::shared_ptr<const Module>> corpus;
+  // With no corpus: one module in this many is a layer of a neural network,
+  // and one in this many has an array of up to 65,536 rows. 0 is none.
+  int64_t layers = 0;
+  int64_t large_arrays = 0;
+  // With several, modules get random shardings over so many partitions.
+  int64_t devices = 1;
 };
 
 // Immutable and cheap to copy; any number of threads may share one.

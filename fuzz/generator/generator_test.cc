@@ -51,6 +51,47 @@ TEST(ChoicesTest, LargerBytesGiveLaterOptions) {
   EXPECT_TRUE(choices.exhausted());
 }
 
+TEST(GeneratorTest, MakesLayersAndLargeArraysOnRequest) {
+  const Generator generator =
+      Generator::Create({.layers = 1, .large_arrays = 2}).value();
+  int products_of_f8 = 0;
+  int64_t longest = 0;
+  for (uint64_t seed = 0; seed < 200; ++seed) {
+    const auto module = generator.FromSeed(seed);
+    ExpectValid(*module);
+    for (const Instruction* op : module->entry()->instructions()) {
+      for (const int64_t size : op->shape().dims())
+        longest = std::max(longest, size);
+      if (op->opcode() != Opcode::kDot) continue;
+      const Instruction* source = op->operand(0);
+      while (source->operand_count() > 0) source = source->operand(0);
+      products_of_f8 += source->type() == ElementType::kF8E4M3FN;
+    }
+  }
+  EXPECT_GE(products_of_f8, 5);
+  EXPECT_GE(longest, 32768);
+}
+
+TEST(GeneratorTest, ShardsOverTheDevicesUnevenlyToo) {
+  const Generator generator = Generator::Create({.devices = 6}).value();
+  int uneven = 0;
+  int partial = 0;
+  for (uint64_t seed = 0; seed < 50; ++seed) {
+    const auto module = generator.FromSeed(seed);
+    ExpectValid(*module);
+    EXPECT_EQ(module->header.attributes.num_partitions, 6);
+    for (const Instruction* op : module->entry()->instructions()) {
+      if (!op->attributes().sharding) continue;
+      const Sharding& sharding = op->attributes().sharding->list[0];
+      partial += !sharding.subgroups.empty();
+      for (int64_t d = 0; d < std::ssize(sharding.tiles); ++d)
+        uneven += op->shape().dim(d) % sharding.tiles[d] != 0;
+    }
+  }
+  EXPECT_GT(uneven, 10);
+  EXPECT_GT(partial, 10);
+}
+
 TEST(GeneratorTest, EachSeedGivesItsOwnModuleEveryTime) {
   const Generator first, second;
   std::set<std::string> texts;

@@ -9,6 +9,7 @@
 #include "fuzz/generator/growth.h"
 #include "fuzz/generator/operands.h"
 #include "fuzz/generator/substitution.h"
+#include "interpreter/work.h"
 
 namespace hlocheck::generator {
 namespace {
@@ -72,13 +73,6 @@ int64_t LargestArray(const Module& module, const Substitution& substitution) {
     }
   }
   return largest;
-}
-
-bool HasLoop(const Module& module) {
-  return std::ranges::any_of(module.computations(), [](const Computation* c) {
-    return std::ranges::count(c->instructions(), Opcode::kWhile,
-                              &Instruction::opcode) > 0;
-  });
 }
 
 // What may be changed: the part, and the bodies of its calls, branches and

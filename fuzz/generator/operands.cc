@@ -14,8 +14,6 @@ namespace {
 
 // Larger constants are broadcasts, which keeps the text short.
 constexpr int64_t kMaxLiteralSize = 48;
-// A new array has no more elements, but for one with a long dimension.
-constexpr int64_t kMaxDrawnSize = 36;
 
 Instruction* Earlier(Scope& scope, const Shape& shape) {
   return scope.Find([&](const Instruction& value) {
@@ -95,7 +93,7 @@ Dims DrawDims(Scope& scope, int64_t min_rank) {
   // As a batch of one is.
   if (rank > 1 && choices.OneIn(5)) dims[choices.Below(rank)] = 1;
   const bool is_long = rank > 0 && scope.theme().long_size && !choices.OneIn(4);
-  while (Product(dims) > (is_long ? 2 : kMaxDrawnSize)) {
+  while (Product(dims) > (is_long ? 2 : scope.theme().max_drawn_elements)) {
     int64_t& largest = *std::ranges::max_element(dims);
     largest = (largest + 1) / 2;
   }
@@ -151,12 +149,13 @@ Shape DrawLayout(Scope& scope, const Shape& shape) {
 Instruction* Like(Scope& scope, const Shape& shape, Instruction* sibling) {
   const Shape plain(shape.type(), shape.dims());
   if (scope.WantsConstants()) return AnyConstant(scope, plain);
-  const bool has_twins = sibling != nullptr && sibling->operand_count() > 0 &&
-                         Compatible(sibling->shape(), plain);
+  const bool has_near_copies = sibling != nullptr &&
+                               sibling->operand_count() > 0 &&
+                               Compatible(sibling->shape(), plain);
   Instruction* value = nullptr;
   const int constants = scope.theme().favours_constants ? 150 : 22;
-  switch (
-      scope.choices().Weighted({26, constants, 20, 14, has_twins ? 20 : 0})) {
+  switch (scope.choices().Weighted(
+      {26, constants, 20, 14, has_near_copies ? 20 : 0})) {
     case 0:
       break;
     case 1:
@@ -168,7 +167,7 @@ Instruction* Like(Scope& scope, const Shape& shape, Instruction* sibling) {
       value = scope.Attempt([&] { return Derive(scope, plain); });
       break;
     default:
-      value = Twin(scope, *sibling);
+      value = NearCopy(scope, *sibling);
   }
   return value ? value : Input(scope, plain);
 }

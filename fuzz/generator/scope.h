@@ -25,7 +25,7 @@ struct Draft {
   // Growth stops once the module has this many instructions.
   int64_t max_instructions = choices.Between(13, 26);
   // No new array has more elements.
-  int64_t max_elements = theme.long_size == 0 ? 128 : 1024;
+  int64_t max_elements = theme.max_elements;
   // The numbers in constants so far, for later ones to repeat or just miss.
   std::vector<int64_t> integers;
   std::vector<double> reals;

@@ -1,6 +1,7 @@
 #include "fuzz/generator/theme.h"
 
 #include <algorithm>
+#include <initializer_list>
 
 #include "absl/types/span.h"
 
@@ -68,7 +69,19 @@ void DrawSizes(Choices& choices, Theme& theme) {
     // Just past what a vector, a tile or an 8-bit index holds.
     const int64_t threshold = choices.Pick({16, 32, 64, 128, 256, 256});
     theme.long_size = threshold + choices.Below(choices.OneIn(2) ? 3 : 100);
+    theme.max_elements = 1024;
   }
+}
+
+// Several dimensions of one array may have these sizes.
+void DrawLargerSizes(Choices& choices, int64_t max_drawn_elements,
+                     std::initializer_list<int64_t> sizes, Theme& theme) {
+  theme.long_size = 0;
+  for (int64_t& size : theme.sizes) {
+    if (size > 1 && !choices.OneIn(4)) size = choices.Pick(sizes);
+  }
+  theme.max_drawn_elements = max_drawn_elements;
+  theme.max_elements = 4 * max_drawn_elements;
 }
 
 ElementType DrawIndexType(Choices& choices, const Vocabulary& vocabulary,
@@ -82,7 +95,7 @@ ElementType DrawIndexType(Choices& choices, const Vocabulary& vocabulary,
 
 }  // namespace
 
-Theme DrawTheme(Choices& choices, const Vocabulary& vocabulary) {
+Theme DrawTheme(Choices& choices, const Vocabulary& vocabulary, Scale scale) {
   Theme theme;
   DrawRecipes(choices, vocabulary, theme);
   for (int64_t i = 0, count = choices.Between(1, 2); i < count; ++i) {
@@ -91,6 +104,17 @@ Theme DrawTheme(Choices& choices, const Vocabulary& vocabulary) {
     }));
   }
   DrawSizes(choices, theme);
+  if (scale == Scale::kShardable) {
+    DrawLargerSizes(choices, 200, {6, 7, 8, 8, 9, 10, 11, 12, 13, 16}, theme);
+  } else if (scale == Scale::kLarge && choices.OneIn(2)) {
+    DrawLargerSizes(choices, 20'000, {16, 17, 32, 33, 48, 64, 65, 100, 128},
+                    theme);
+  } else if (scale == Scale::kLarge) {
+    const int64_t threshold =
+        choices.Pick({1 << 10, 1 << 12, 1 << 15, 1 << 15, 1 << 16});
+    theme.long_size = threshold + choices.Pick({0, 0, 1, 3, 37});
+    theme.max_elements = 8 * theme.long_size;
+  }
   theme.index_type = DrawIndexType(choices, vocabulary, theme.long_size != 0);
   // These ops appear once a compiler has assigned layouts.
   const bool is_late = std::ranges::any_of(theme.recipes, [](const Recipe* r) {

@@ -23,6 +23,10 @@ struct Theme {
   Dims sizes;
   // If not 0, the size of one dimension of most parameters.
   int64_t long_size = 0;
+  // A new array has no more elements, but for one with a long dimension.
+  int64_t max_drawn_elements = 36;
+  // Nor has any that is computed.
+  int64_t max_elements = 128;
   // New arrays have at least this rank.
   int64_t min_rank = 0;
   // Whether most further operands are constants.
@@ -33,7 +37,16 @@ struct Theme {
   Opcode combiner = Opcode::kAdd;
 };
 
-Theme DrawTheme(Choices& choices, const Vocabulary& vocabulary);
+enum class Scale : uint8_t {
+  kSmall,
+  // Each of a few devices gets several elements of a dimension.
+  kShardable,
+  // Past the sizes at which compilers tile, split a reduction, use several
+  // threads or call a library.
+  kLarge,
+};
+
+Theme DrawTheme(Choices& choices, const Vocabulary& vocabulary, Scale scale);
 
 // An op that is often seen, and rewritten, together with this one.
 Opcode DrawCompanion(Choices& choices, Opcode opcode);

@@ -195,7 +195,8 @@ void SpecimenDraft::FitHeader(const std::vector<int64_t>& old_numbers) {
   const Computation& entry = *module_->entry();
   if (old_numbers.size() != original_.entry()->Parameters().size() ||
       entry.root()->shape() != original_.entry()->root()->shape()) {
-    header.attributes = {};
+    header.attributes = {.replica_count = header.attributes.replica_count,
+                         .num_partitions = header.attributes.num_partitions};
   }
   if (!header.entry_layout) return;
 

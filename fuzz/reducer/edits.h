@@ -52,6 +52,10 @@ Edits DropDimensions(const Survey& survey);
 Edits SimplifyTypes(const Survey& survey);
 Edits ResetLayouts(const Survey& survey);
 
+// sharding_edits.cc: fewer devices, and fewer split dimensions.
+
+Edits SimplifyShardings(const Survey& survey);
+
 // attribute_edits.cc: defaults.
 
 Edits SimplifyHeader(const Survey& survey);

@@ -19,11 +19,11 @@ using EditFamily = Edits (*)(const Survey&);
 
 // The boldest first, so that the others work on little.
 constexpr EditFamily kFamilies[] = {
-    RemoveDeadCode,  SimplifyHeader, KeepOnePart,        HoistCallees,
-    MoveRoots,       DropOperands,   CutOperands,        BypassInstructions,
-    InlineCallees,   ShortenTuples,  SimplifyAttributes, ShrinkSizes,
-    DropDimensions,  SimplifyTypes,  ResetLayouts,       SimplifyConstants,
-    MergeLookalikes,
+    RemoveDeadCode,    SimplifyHeader,  KeepOnePart,        HoistCallees,
+    MoveRoots,         DropOperands,    CutOperands,        BypassInstructions,
+    InlineCallees,     ShortenTuples,   SimplifyAttributes, ShrinkSizes,
+    DropDimensions,    SimplifyTypes,   ResetLayouts,       SimplifyConstants,
+    SimplifyShardings, MergeLookalikes,
 };
 
 size_t Fingerprint(std::string module_text, const Specimen& specimen) {
@@ -48,7 +48,7 @@ class Reducer {
       shrunk = false;
       for (const EditFamily family : kFamilies) shrunk |= TryAll(family);
     }
-    Try(PutParametersFirst(best_));
+    if (options_.renames_parameters) Try(PutParametersFirst(best_));
     return best_.specimen();
   }
 

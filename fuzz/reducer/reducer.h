@@ -19,6 +19,8 @@ struct ReduceOptions {
   EvaluationLimits limits;
   // Asked before each try. If true, the smallest specimen so far is the result.
   std::function<bool()> should_stop;
+  // Whether the parameters end up as p0, p1 and so on, in the order of use.
+  bool renames_parameters = true;
 };
 
 // Whether a candidate still has the property. Its arguments are the last

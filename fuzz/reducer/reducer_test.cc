@@ -13,6 +13,7 @@
 #include "hlo/testing/parse.h"
 #include "hlo/text/printer.h"
 #include "hlo/verifier/verifier.h"
+#include "hlo/verifier/xla_rules.h"
 #include "interpreter/interpreter.h"
 
 namespace hlocheck {
@@ -55,6 +56,21 @@ Specimen ReduceKeeping(std::string_view text, std::string_view needle,
     return absl::StrContains(PrintModule(*candidate.module), needle);
   };
   return ReduceChecked(text, has_needle, options);
+}
+
+TEST(ReducerTest, TakesAwayDevicesAndSplitDimensions) {
+  const auto is_split = [](Specimen& candidate) {
+    return candidate.module->header.attributes.num_partitions > 1 &&
+           VerifyXlaRules(*candidate.module).ok() &&
+           absl::StrContains(PrintModule(*candidate.module), "devices=");
+  };
+  const Specimen small = ReduceChecked(R"(HloModule m, num_partitions=12
+    ENTRY e { x = s32[6,4] parameter(0)
+      ROOT s = s32[6,4] custom-call(x), custom_call_target="Sharding",
+          sharding={devices=[3,4]<=[4,3]T(1,0)} })",
+                                       is_split);
+  EXPECT_LE(small.module->header.attributes.num_partitions, 3);
+  EXPECT_THAT(PrintModule(*small.module), Not(HasSubstr("T(")));
 }
 
 constexpr char kLoop[] = R"(

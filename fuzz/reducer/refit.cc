@@ -161,6 +161,10 @@ void FitToOperands(SpecimenDraft& draft, Computation& computation,
     case kConvolution:
       FitInputFeatures(draft, computation, instruction);
       return FitKernelWindow(instruction);
+    case kCustomCall:
+      if (instruction.attributes().custom_call_target == "Sharding")
+        instruction.set_shape(operand);
+      return;
     case kDynamicSlice:
     case kGather:
       return FitSliceSizes(instruction, operand);

@@ -165,7 +165,8 @@ Edits DropOperands(const Survey& survey) {
     const Opcode opcode = op.opcode();
     for (int64_t i = 0; i < op.operand_count(); ++i) {
       if (opcode == kConcatenate || opcode == kAfterAll ||
-          opcode == kCustomCall ||
+          (opcode == kCustomCall &&
+           op.attributes().custom_call_target != "Sharding") ||
           (opcode == kTuple && &op == survey.entry().root())) {
         edits.push_back([=](SpecimenDraft& draft) {
           EraseAt(draft.at(site).mutable_operands(), i);

@@ -212,6 +212,7 @@ cc_library(
     name = "user_text",
     srcs = ["user_text.cc"],
     hdrs = ["user_text.h"],
+    visibility = ["//xla:__pkg__"],
     deps = [
         ":parse_limits",
         ":scanner",
@@ -272,10 +273,12 @@ cc_library(
     name = "device_text",
     srcs = ["device_text.cc"],
     hdrs = ["device_text.h"],
+    visibility = ["//:above_hlo"],
     deps = [
         ":attribute_values",
         ":scanner",
         ":shape_text",
+        "//hlo:attributes",
         "//hlo:devices",
         "//hlo:dims",
         "@abseil-cpp//absl/strings",
@@ -318,5 +321,23 @@ cc_test(
         "@abseil-cpp//absl/hash",
         "@abseil-cpp//absl/strings",
         "@googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "frontend_devices",
+    srcs = ["frontend_devices.cc"],
+    hdrs = ["frontend_devices.h"],
+    visibility = ["//:above_hlo"],
+    deps = [
+        ":attribute_values",
+        ":device_text",
+        ":scanner",
+        "//base:status_macros",
+        "//hlo:attributes",
+        "//hlo:devices",
+        "//hlo:dims",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )

@@ -10,6 +10,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "hlo/dims.h"
 #include "hlo/text/attribute_values.h"
 #include "hlo/text/shape_text.h"
@@ -353,6 +354,36 @@ void ReadValue(Scanner& in, Shardings& shardings) {
   shardings.is_per_leaf = in.PeekAfter(1) == '{' || in.PeekAfter(1) == '}';
   const auto read_one = [&] { shardings.list.push_back(ReadSharding(in)); };
   shardings.is_per_leaf ? in.ReadList('{', '}', read_one) : read_one();
+}
+
+Spelled<Shardings> Spell(const Sharding& sharding) {
+  const auto name = [](Kind kind) {
+    return kKindNames[static_cast<int>(kind)];
+  };
+  Dims grid = sharding.tiles;
+  std::vector<std::string_view> kinds;
+  for (const Sharding::Subgroup& subgroup : sharding.subgroups) {
+    grid.push_back(subgroup.size);
+    kinds.push_back(name(subgroup.kind));
+  }
+  Dims order(sharding.devices.size());
+  for (int64_t k = 0; k < std::ssize(order); ++k)
+    order[k] = sharding.devices[k];
+  std::string text =
+      sharding.kind == Kind::kTiled
+          ? absl::StrCat("devices=[", absl::StrJoin(grid, ","), "]")
+          : std::string(name(sharding.kind));
+  if (sharding.kind == Kind::kMaximal) text += " device=";
+  text += sharding.kind == Kind::kTiled && std::ranges::is_sorted(order)
+              ? absl::StrCat("<=[", order.size(), "]")
+              : absl::StrJoin(order, ",");
+  if (kinds.size() == 1 && sharding.subgroups[0].kind == Kind::kReplicated) {
+    text += " last_tile_dim_replicate";
+  } else if (!kinds.empty()) {
+    absl::StrAppend(&text, " last_tile_dims={", absl::StrJoin(kinds, ", "),
+                    "}");
+  }
+  return {{.list = {sharding}}, absl::StrCat("{", text, "}")};
 }
 
 }  // namespace hlocheck

@@ -2,6 +2,7 @@
 #ifndef HLOCHECK_HLO_TEXT_DEVICE_TEXT_H_
 #define HLOCHECK_HLO_TEXT_DEVICE_TEXT_H_
 
+#include "hlo/attributes.h"
 #include "hlo/devices.h"
 #include "hlo/text/scanner.h"
 
@@ -13,6 +14,9 @@ void ReadValue(Scanner& in, ReplicaGroups& groups);
 // `{replicated}`, `{devices=[2,1]<=[2]}`, `{mesh['x'=2], [{'x'},{}]}` and so
 // on, or a list of such in braces.
 void ReadValue(Scanner& in, Shardings& shardings);
+
+// For an instruction of one array, or for all its leaves.
+Spelled<Shardings> Spell(const Sharding& sharding);
 
 }  // namespace hlocheck
 

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "base/utf8.h"
 
@@ -26,9 +28,11 @@ constexpr std::string_view kNotText =
     "this is not UTF-8 text; save it as UTF-8 or, if it is an HLO proto, dump "
     "with --xla_dump_hlo_as_text";
 
+constexpr std::string_view kMlirBytecode = "ML\xEFR";
+
 // How files of other kinds begin.
 constexpr std::pair<std::string_view, std::string_view> kSignatures[] = {
-    {"ML\xEFR", kMlir},
+    {kMlirBytecode, kMlir},
     {"\x1F\x8B", kArchive},
     {"PK\x03\x04", kArchive},
     {"\x93NUMPY", "this is a NumPy file, not HLO text; give arrays to --args"},
@@ -36,17 +40,12 @@ constexpr std::pair<std::string_view, std::string_view> kSignatures[] = {
 
 // How they begin, after any comments.
 constexpr std::pair<std::string_view, std::string_view> kOpenings[] = {
-    {"module @", kMlir},
-    {"module {", kMlir},
-    {"module attributes", kMlir},
-    {"func.func", kMlir},
-    {"\"builtin.module\"", kMlir},
-    {"\"func.func\"", kMlir},
-    {"#loc", kMlir},
-    {"name:", kTextProto},
-    {"hlo_module {", kTextProto},
-    {"hlo {", kTextProto},
-    {"# proto-", kTextProto},
+    {"module @", kMlir},          {"module {", kMlir},
+    {"module attributes", kMlir}, {"func.func", kMlir},
+    {"sdy.mesh", kMlir},          {"\"builtin.module\"", kMlir},
+    {"\"func.func\"", kMlir},     {"#loc", kMlir},
+    {"name:", kTextProto},        {"hlo_module {", kTextProto},
+    {"hlo {", kTextProto},        {"# proto-", kTextProto},
 };
 
 // A line of three or more backquotes, perhaps with the name of a language.
@@ -201,6 +200,23 @@ std::optional<std::string_view> DescribeOtherFormat(std::string_view text) {
   }
   if (in.PeekWord() != "HloModule" && !IsUtf8Text(text)) return kNotText;
   return std::nullopt;
+}
+
+std::optional<std::string> ModuleForJaxlib(std::string_view text) {
+  const std::optional<std::string_view> kind = DescribeOtherFormat(text);
+  if (kind != kMlir && kind != kNotText) return std::nullopt;
+  // An export holds bytecode, and a proto begins with the tag of its field 1.
+  if (absl::StrContains(text, kMlirBytecode) ||
+      (kind == kNotText && text.starts_with('\n')))
+    return std::string(text);
+  if (kind != kMlir) return std::nullopt;
+  std::string storage;
+  const Scanner in = OpenUserText(text, {}, storage);
+  // Lines keep their numbers.
+  return absl::StrCat(
+      std::string(std::ranges::count(in.text().substr(0, in.offset()), '\n'),
+                  '\n'),
+      absl::StrReplaceAll(in.text().substr(in.offset()), {{"\xC2\xA0", " "}}));
 }
 
 }  // namespace hlocheck

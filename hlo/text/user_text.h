@@ -21,6 +21,10 @@ Scanner OpenUserText(std::string_view text, const ParseLimits& limits,
 // what to do about that.
 std::optional<std::string_view> DescribeOtherFormat(std::string_view text);
 
+// If the file looks like StableHLO, a JAX export or an HLO proto: its bytes,
+// without what a paste put round them.
+std::optional<std::string> ModuleForJaxlib(std::string_view text);
+
 }  // namespace hlocheck
 
 #endif  // HLOCHECK_HLO_TEXT_USER_TEXT_H_

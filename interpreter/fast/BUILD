@@ -5,6 +5,10 @@ package(default_visibility = ["//interpreter:__subpackages__"])
 cc_library(
     name = "block",
     hdrs = ["block.h"],
+    visibility = [
+        "//interpreter:__subpackages__",
+        "//oracle/regions:__pkg__",
+    ],
     deps = [
         ":strided",
         "//hlo:shape",
@@ -34,6 +38,10 @@ cc_library(
     name = "copy",
     srcs = ["copy.cc"],
     hdrs = ["copy.h"],
+    visibility = [
+        "//interpreter:__subpackages__",
+        "//oracle/regions:__pkg__",
+    ],
     deps = [
         ":block",
         ":strided",
@@ -246,6 +254,10 @@ cc_library(
 cc_library(
     name = "vector_unit",
     hdrs = ["vector_unit.h"],
+    visibility = [
+        "//interpreter:__subpackages__",
+        "//oracle/solver:__pkg__",
+    ],
 )
 
 cc_test(
@@ -274,6 +286,10 @@ cc_library(
         "kernel.h",
         "vector_kernels.h",
     ],
+    visibility = [
+        "//interpreter:__subpackages__",
+        "//oracle/solver:__pkg__",
+    ],
     deps = [
         ":vector_unit",
         "//hlo:literal",
@@ -289,6 +305,10 @@ cc_library(
 cc_library(
     name = "strided",
     hdrs = ["strided.h"],
+    visibility = [
+        "//interpreter:__subpackages__",
+        "//oracle/regions:__pkg__",
+    ],
     deps = [
         "//hlo:dims",
         "//hlo:shape",

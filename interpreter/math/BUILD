@@ -23,3 +23,14 @@ cc_library(
         "@eigen",
     ],
 )
+
+cc_library(
+    name = "factorisations",
+    srcs = ["factorisations.cc"],
+    hdrs = ["factorisations.h"],
+    deps = [
+        ":complex",
+        "@abseil-cpp//absl/types:span",
+        "@eigen",
+    ],
+)

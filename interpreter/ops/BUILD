@@ -3,6 +3,7 @@ load("//tools:cc.bzl", "cc_library", "cc_test")
 package(default_visibility = [
     "//interpreter:__subpackages__",
     "//oracle:__subpackages__",
+    "//tests/oracle:__pkg__",
 ])
 
 cc_library(
@@ -56,6 +57,7 @@ cc_library(
         ":contraction",
         ":dynamic",
         ":elementwise",
+        ":factorisations",
         ":fft",
         ":folding",
         ":index",
@@ -63,6 +65,7 @@ cc_library(
         ":movement",
         ":op",
         ":random_bits",
+        ":rendezvous",
         ":scalar",
         ":scalar_ops",
         ":sorting",
@@ -335,5 +338,32 @@ cc_library(
         "//hlo:number_format",
         "//interpreter/math:complex",
         "//interpreter/math:elementary",
+    ],
+)
+
+cc_library(
+    name = "factorisations",
+    srcs = ["factorisations.cc"],
+    hdrs = ["factorisations.h"],
+    deps = [
+        ":op",
+        "//hlo:dims",
+        "//hlo:literal",
+        "//hlo:module",
+        "//interpreter/math:factorisations",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "rendezvous",
+    hdrs = ["rendezvous.h"],
+    deps = [
+        ":op",
+        "//hlo:attributes",
+        "//hlo:literal",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )

@@ -20,6 +20,7 @@
 #include "interpreter/ops/contraction.h"
 #include "interpreter/ops/dynamic.h"
 #include "interpreter/ops/elementwise.h"
+#include "interpreter/ops/factorisations.h"
 #include "interpreter/ops/fft.h"
 #include "interpreter/ops/folding.h"
 #include "interpreter/ops/index.h"
@@ -27,6 +28,7 @@
 #include "interpreter/ops/movement.h"
 #include "interpreter/ops/op.h"
 #include "interpreter/ops/random_bits.h"
+#include "interpreter/ops/rendezvous.h"
 #include "interpreter/ops/scalar.h"
 #include "interpreter/ops/scalar_ops.h"
 #include "interpreter/ops/sorting.h"
@@ -45,8 +47,13 @@ absl::StatusOr<Literal> Always(const Op& op) {
 
 Literal Constant(const Op& op) { return *op.attributes().literal; }
 
-// There is one replica of one partition, and tokens are all alike.
+// Code for several devices is lowered first, so the ids are those of the only
+// one. Tokens are all alike.
 Literal Zeros(const Op& op) { return Literal(op.shape); }
+
+Literal Uninitialised(const Op& op) {
+  return Literal::Filled(op.shape, op.padding);
+}
 
 Literal Iota(const Op& op) {
   const int64_t along = op.attributes().iota_dimension;
@@ -91,6 +98,11 @@ bool IsOnArrays(const Instruction& instruction) {
 bool KeepsItsShape(const Instruction& call) {
   return call.operand_count() == 1 &&
          Compatible(OperandShape(call), call.shape());
+}
+
+bool IsOnlyAnEffect(const Instruction& call) {
+  return call.attributes().custom_call_has_side_effect &&
+         std::ranges::all_of(call.shape().Leaves(), &Shape::is_token);
 }
 
 bool IsTopKCall(const Instruction& call) {
@@ -263,11 +275,22 @@ constexpr Row kRows[] = {
 // These targets only tell the compiler where a value lives.
 constexpr Definition kAnnotation = {.role = Role::kIdentity, .shares_storage = true, .applies = KeepsItsShape};
 
+// Its effect is not run here. The oracle sees to it that it stays.
+constexpr Definition kCallback = {.role = Role::kOther, .value = Always<Zeros>, .applies = IsOnlyAnEffect};
+constexpr Definition kFactorisation = {.role = Role::kFactorisation, .value = Always<Factorisation>, .work = FactorisationWork};
+
 constexpr std::pair<std::string_view, Definition> kCustomCalls[] = {
+    {"xla_ffi_python_cpu_callback", kCallback}, {"xla_ffi_python_gpu_callback", kCallback},
+    {"xla_ffi_partitioned_python_cpu_callback", kCallback}, {"xla_ffi_partitioned_python_gpu_callback", kCallback},
+    {"xla_python_cpu_callback", kCallback}, {"xla_python_gpu_callback", kCallback},
     {"Sharding", kAnnotation}, {"ShardBarrierFrom", kAnnotation}, {"ShardBarrierTo", kAnnotation},
     {"xla.sdy.FuncResultSharding", kAnnotation}, {"xla.sdy.PropagationBarrier", kAnnotation},
     {"LayoutConstraint", kAnnotation}, {"annotate_device_placement", kAnnotation},
     {"MoveToHost", kAnnotation}, {"MoveToDevice", kAnnotation},
+    {"AllocateBuffer", {.role = Role::kSource, .value = Always<Uninitialised>,
+                        .applies = [](I i) { return i.operand_count() == 0 && i.shape().is_array() && i.shape().is_static(); }}},
+    {kRendezvous, {.role = Role::kOther, .value = Rendezvous,
+                   .applies = [](I i) { return KeepsItsShape(i) && i.shape() == Shape(ElementType::kPred); }}},
     {"TopK", {.role = Role::kTopK, .value = Always<TopK>, .work = [](I i) { return Count(OperandShape(i)); }, .applies = IsTopKCall}},
     {"PadToStatic", {.role = Role::kOther, .value = Always<PadToStatic>, .reads_sizes = true, .applies = IsPadToStatic}},
     {"SliceToDynamic", {.role = Role::kMovement, .value = SliceToDynamic, .reads_sizes = true, .applies = IsSliceToDynamic}},
@@ -298,6 +321,7 @@ const Definition& DefinitionOf(const Instruction& instruction) {
           definition.applies(instruction))
         return definition;
     }
+    if (IsFactorisation(instruction)) return kFactorisation;
   }
   return kByOpcode[static_cast<int>(instruction.opcode())];
 }

@@ -35,6 +35,7 @@ enum class Role : uint8_t {
   kProduct,  // Linear in each of its first two operands.
   kFft,
   kTriangular,
+  kFactorisation,
   kNormalisation,
   kOther,  // Rounds nothing.
 };

@@ -378,7 +378,7 @@ TEST(DefinitionsTest, RandomBits) {
 
 TEST(DefinitionsTest, RefusesWhatHasNoMeaningHere) {
   for (const auto& [body, message] : std::initializer_list<Case>{
-      {"s32[] all-reduce(s32[]#(1)), to_apply=add", "cannot evaluate all-reduce at r"},
+      {"s32[] collective-reduce(s32[]#(1)), to_apply=add", "cannot evaluate collective-reduce at r"},
       {"f32[] rng(f32[]#(0), f32[]#(1)), distribution=rng_uniform", "cannot evaluate rng at r"},
       {"f32[] custom-call(), custom_call_target=\"mine\"", "its target is mine"},
       {"(f32[3], s32[3]) custom-call(f32[2]#({1,2})), custom_call_target=\"TopK\"", "custom-call"},

@@ -115,6 +115,18 @@ absl::StatusOr<std::vector<Results>> OtherWays(Encloser& encloser,
   return ways;
 }
 
+// Whether it is a scatter whose updates give one result over the reals in any
+// order.
+bool OrderOnlyRounds(const Fold& fold) {
+  const Instruction& root = *fold.combiner.root();
+  if (fold.starts_with_init) return false;
+  if (root.opcode() == Opcode::kMultiply) return CombinesItsParameters(root);
+  return (root.opcode() == Opcode::kSubtract ||
+          root.opcode() == Opcode::kDivide) &&
+         IsInexact(root.type()) &&
+         std::ranges::equal(root.operands(), fold.combiner.Parameters());
+}
+
 }  // namespace
 
 absl::StatusOr<Results> FoldLists(Encloser& encloser, const Fold& fold,
@@ -144,7 +156,7 @@ absl::Status BoundAnyFold(const EnclosedOp& op, const Fold& fold,
       ListSources(fold.target_count(), fold.for_each_contribution);
   ASSIGN_OR_RETURN(const Results totals, FoldLists(op.encloser, fold, lists));
   std::vector<Results> other_ways;
-  if (op.unspecified) {
+  if (op.unspecified && (op.rounds || !OrderOnlyRounds(fold))) {
     ASSIGN_OR_RETURN(other_ways, OtherWays(op.encloser, fold, lists, totals));
   }
   for (size_t k = 0; k < results.size(); ++k) {

@@ -60,11 +60,16 @@ bool SquaresOutOfRange(const EnclosedOp& op, int64_t i) {
 void AllowSpecialResult(const EnclosedOp& op, Enclosure& result, int64_t i) {
   bool infinite_operand = false;
   bool zero_operand = false;
+  bool zero_constant = false;
+  const InstructionFilter& may_be_constant = op.relaxations().may_be_constant;
   double largest = 0;
   for (int64_t k = 0; k < std::ssize(op.operands); ++k) {
     const double magnitude = MagnitudeAt(Operand(op, k), op.Offset(k, i));
     infinite_operand |= std::isinf(magnitude);
     zero_operand |= magnitude == 0;
+    zero_constant |= magnitude == 0 && op.opcode() == kMultiply &&
+                     (!may_be_constant || k >= op.instruction.operand_count() ||
+                      may_be_constant(*op.instruction.operand(k)));
     largest = std::max(largest, magnitude);
   }
   const Literal& center = result.center();
@@ -77,7 +82,7 @@ void AllowSpecialResult(const EnclosedOp& op, Enclosure& result, int64_t i) {
   }
   if (SquaresOutOfRange(op, i)) result.Widen(i, kOpen);
   const double least = FormatOf(center.type()).min_positive;
-  if (op.opcode() == kMultiply && zero_operand) {
+  if (zero_constant) {
     // The zero may be a product that underflowed when constants were folded.
     result.Widen(i,
                  result.radius(i) + largest * LargestUnderflow(center.type()));
@@ -96,6 +101,18 @@ void AllowSpecialResult(const EnclosedOp& op, Enclosure& result, int64_t i) {
   AllowSpecialValues(result, i);
 }
 
+// A ball around zero is rounded to zeros of both signs.
+void AllowEitherZero(const EnclosedOp& op, Enclosure& result) {
+  const Enclosure& x = op.operands[0];
+  if (x.is_exact() ||
+      (op.opcode() != kRoundNearestAfz && op.opcode() != kRoundNearestEven))
+    return;
+  for (int64_t i = 0; i < x.size(); ++i) {
+    if (x.radius(i) > 0 && MagnitudeAt(x.center(), i) <= x.radius(i))
+      result.Widen(i, FormatOf(result.shape().type()).min_positive);
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Enclosure> EncloseElementwise(const EnclosedOp& op) {
@@ -107,6 +124,7 @@ absl::StatusOr<Enclosure> EncloseElementwise(const EnclosedOp& op) {
           ? Enclosure(center, ElementwiseRadii(op, scalar, center))
           : Enclosure(center);
   if (op.opcode() == kSelect) return result;
+  AllowEitherZero(op, result);
 
   const Relaxations& relaxations = op.relaxations();
   if (op.unspecified && IsInteger(scalar.to) &&

@@ -102,6 +102,8 @@ absl::StatusOr<Enclosure> ByRole(const EnclosedOp& op) {
       return EncloseFft(op);
     case Role::kTriangular:
       return EncloseTriangular(op);
+    case Role::kFactorisation:
+      return EncloseFactorisation(op);
     case Role::kNormalisation:
       return EncloseNormalisation(op);
     default:
@@ -143,6 +145,9 @@ auto Encloser::Visit(const Plan::Step& step, Values operands) -> Result {
     for (Enclosure& operand : operands) {
       if (!operand.is_tuple()) operand = Unrounded(operand, relaxations_);
     }
+  }
+  if (relaxations_.is_settled && relaxations_.is_settled(instruction)) {
+    for (Enclosure& operand : operands) operand = Enclosure(operand.Value());
   }
   return Step(instruction, *step.definition, operands);
 }

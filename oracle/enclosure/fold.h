@@ -33,6 +33,9 @@ struct Fold {
   int64_t target_count() const { return starts[0].size(); }
 };
 
+// Whether a combiner's root is a commutative op on its two parameters.
+bool CombinesItsParameters(const Instruction& root);
+
 SourceLists ListSources(
     int64_t target_count,
     absl::FunctionRef<void(ops::Contribution)> for_each_contribution);

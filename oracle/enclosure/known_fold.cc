@@ -26,12 +26,6 @@ using enum Opcode;
 // the padding of XLA's trees, which are 32 wide.
 constexpr double kPaddingUses = 64;
 
-bool CombinesItsParameters(const Instruction& root) {
-  return IsCommutative(root.opcode()) && root.operand(0) != root.operand(1) &&
-         root.operand(0)->opcode() == kParameter &&
-         root.operand(1)->opcode() == kParameter;
-}
-
 // Visits each target's start, then its sources.
 template <typename Visitor>
 void ForEachTerm(const Fold& fold, Visitor visit) {
@@ -250,6 +244,12 @@ void AllowOtherUsesOfInit(const EnclosedOp& op, const Fold& fold,
 }
 
 }  // namespace
+
+bool CombinesItsParameters(const Instruction& root) {
+  return IsCommutative(root.opcode()) && root.operand(0) != root.operand(1) &&
+         root.operand(0)->opcode() == kParameter &&
+         root.operand(1)->opcode() == kParameter;
+}
 
 bool BoundKnownFold(const EnclosedOp& op, const Fold& fold, Enclosure& result) {
   const Instruction& root = *fold.combiner.root();

@@ -65,6 +65,27 @@ Enclosure AsAlgorithmMayRound(const Enclosure& operand,
                    }));
 }
 
+Literal Magnitudes(const Enclosure& array) {
+  return Plane(array, [](double x, double) { return x; });
+}
+
+double LargestMagnitude(const Literal& array) {
+  double largest = 0;
+  for (int64_t i = 0; i < array.size(); ++i)
+    largest = std::max(largest, MagnitudeAt(array, i));
+  return largest;
+}
+
+// The product in f64, with `x` and `y` for its first two operands.
+absl::StatusOr<Literal> OnPlanes(const EnclosedOp& op, const Shape& result,
+                                 Literal x, Literal y) {
+  absl::InlinedVector<Literal, 3> planes = {std::move(x), std::move(y)};
+  for (const Enclosure& more : op.operands.subspan(2))
+    planes.push_back(op.opcode() == kScaledDot ? Magnitudes(more)
+                                               : more.center());
+  return op.Apply(Shape(ElementType::kF64, result.dims()), std::move(planes));
+}
+
 // For an op that is linear in each of a and b, the error is at most
 // op(ra + slack (|a| + ra), |b| + rb) + op(|a|, rb).
 absl::StatusOr<Enclosure> Bilinear(const EnclosedOp& op) {
@@ -96,26 +117,19 @@ absl::StatusOr<Enclosure> Bilinear(const EnclosedOp& op) {
       slack += 2 * FormatOf(ElementType::kBF16).epsilon;
     underflow = op.rounds ? terms * format.min_positive : 0;
   }
-  const auto magnitude = [](double x, double) { return x; };
-  const auto apply = [&](Literal x, Literal y) {
-    absl::InlinedVector<Literal, 3> planes = {std::move(x), std::move(y)};
-    for (const Enclosure& more : op.operands.subspan(2)) {
-      planes.push_back(op.opcode() == kScaledDot ? Plane(more, magnitude)
-                                                 : more.center());
-    }
-    return op.Apply(Shape(ElementType::kF64, center.shape().dims()),
-                    std::move(planes));
-  };
   const double own = op.rounds ? slack : 0;
-  ASSIGN_OR_RETURN(Literal radii,
-                   apply(Plane(a,
-                               [&](double x, double r) {
-                                 return r == kOpen ? r : r + own * (x + r);
-                               }),
-                         Plane(b, [](double x, double r) { return x + r; })));
+  ASSIGN_OR_RETURN(
+      Literal radii,
+      OnPlanes(op, center.shape(),
+               Plane(a,
+                     [&](double x, double r) {
+                       return r == kOpen ? r : r + own * (x + r);
+                     }),
+               Plane(b, [](double x, double r) { return x + r; })));
   const absl::Span<double> radius = radii.mutable_data<double>();
   if (!b.is_exact()) {
-    ASSIGN_OR_RETURN(const Literal more, apply(Plane(a, magnitude), b.Radii()));
+    ASSIGN_OR_RETURN(const Literal more,
+                     OnPlanes(op, center.shape(), Magnitudes(a), b.Radii()));
     for (int64_t i = 0; i < center.size(); ++i)
       radius[i] += more.data<double>()[i];
   }
@@ -129,6 +143,22 @@ absl::StatusOr<Enclosure> Bilinear(const EnclosedOp& op) {
       radius[i] = exact && !std::isfinite(size) ? 0 : kOpen;
   }
   return Enclosure(center, std::move(radii));
+}
+
+// In another order, a part of a sum may overflow where the whole does not.
+absl::Status OpenSumsThatMayOverflow(const EnclosedOp& op, Enclosure& result) {
+  const double most = FormatOf(result.shape().type()).max;
+  double bound = ops::ProductsPerElement(op.instruction);
+  for (const Enclosure& factor : op.operands.first(2))
+    bound *= LargestMagnitude(factor.center());
+  if (bound <= most && op.opcode() != kScaledDot) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Literal sizes,
+                   OnPlanes(op, result.shape(), Magnitudes(op.operands[0]),
+                            Magnitudes(op.operands[1])));
+  for (int64_t i = 0; i < result.size(); ++i) {
+    if (sizes.GetDouble(i) > most) result.Widen(i, kOpen);
+  }
+  return absl::OkStatus();
 }
 
 // A convolution may skip padding and holes, or multiply zeros by the weights
@@ -182,11 +212,14 @@ absl::StatusOr<Enclosure> Fft(const EnclosedOp& op) {
       size += MagnitudeAt(signal.center(), i);
       spread += signal.radius(i);
     }
-    if (spread == 0 && !op.rounds) continue;
+    // An inverse transform may sum first, and scale last.
+    const bool may_overflow =
+        op.relaxations().special_values && 2 * size > format.max;
+    if (spread == 0 && !op.rounds && !may_overflow) continue;
     const double radius = gain * (spread + slack * (size + spread)) +
                           points * format.min_positive;
     for (int64_t i = batch * outputs; i < (batch + 1) * outputs; ++i)
-      result.Widen(i, IsFiniteAt(center, i) ? radius : kOpen);
+      result.Widen(i, IsFiniteAt(center, i) && !may_overflow ? radius : kOpen);
   }
   return result;
 }
@@ -219,8 +252,13 @@ absl::StatusOr<Enclosure> Triangular(const EnclosedOp& op) {
   const bool is_cholesky = op.opcode() == kCholesky;
   // A solver may multiply anything by the zeros of an inverse.
   const bool spreads = op.relaxations().special_values && !is_cholesky;
-  open |= spreads && !IsFinite(op.operands[1].center());
+  open |= spreads && !(IsFinite(op.operands[1].center()) && IsFinite(center));
+  const int64_t order = matrices.shape().dims().back();
   for (int64_t i = 0; i < matrices.size(); ++i) {
+    // One solver skips 0 / 0, and another makes NaN of it.
+    open |= spreads && !op.attributes().unit_diagonal &&
+            i / order % order == i % order &&
+            MagnitudeAt(matrices.center(), i) == 0;
     open |= (matrices.radius(i) > 0 ||
              (spreads && !IsFiniteAt(matrices.center(), i))) &&
             InTriangle(matrices.center(), i, lower);
@@ -267,10 +305,29 @@ absl::StatusOr<Enclosure> WithSpecialValues(const EnclosedOp& op,
   return ops::PackResults(op.shape, std::move(leaves));
 }
 
+// A solver has no bound, so any radius opens its result. But what a zero may
+// have lost to underflow is nothing beside the rest of its matrix.
+void DropNegligibleRadii(const EnclosedOp& op) {
+  if (!op.relaxations().special_values) return;
+  for (Enclosure& array : op.operands) {
+    if (array.is_exact() || !IsInexact(array.center().type())) continue;
+    const FloatFormat& format = FormatOf(array.center().type());
+    const double largest = LargestMagnitude(array.center());
+    double widest = 0;
+    for (int64_t i = 0; i < array.size(); ++i)
+      widest = std::max(widest, array.radius(i));
+    if (std::isfinite(largest) &&
+        widest <= largest * format.epsilon * format.epsilon)
+      array = Enclosure(array.center());
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Enclosure> EncloseProduct(const EnclosedOp& op) {
   ASSIGN_OR_RETURN(Enclosure result, WithSpecialValues(op, Bilinear(op)));
+  if (op.relaxations().special_values && op.may_round)
+    RETURN_IF_ERROR(OpenSumsThatMayOverflow(op, result));
   if (op.opcode() == kConvolution && op.relaxations().special_values)
     OpenNonFiniteFilters(op, result);
   return result;
@@ -281,9 +338,35 @@ absl::StatusOr<Enclosure> EncloseFft(const EnclosedOp& op) {
 }
 
 absl::StatusOr<Enclosure> EncloseTriangular(const EnclosedOp& op) {
+  DropNegligibleRadii(op);
   // Cholesky's NaNs are for an indefinite input, which is unspecified.
   return op.opcode() == kCholesky ? Triangular(op)
                                   : WithSpecialValues(op, Triangular(op));
+}
+
+absl::StatusOr<Enclosure> EncloseFactorisation(const EnclosedOp& op) {
+  DropNegligibleRadii(op);
+  ASSIGN_OR_RETURN(Enclosure result, EncloseAnyOp(op));
+  if (!op.relaxations().special_values || !op.may_round) return result;
+  // Each result hangs on every element, and on sums of their squares.
+  for (const Enclosure& array : op.operands) {
+    if (!IsInexact(array.center().type())) continue;
+    const FloatFormat& format = FormatOf(array.center().type());
+    double squares = 0;
+    bool is_zero = true;
+    for (int64_t i = 0; i < array.size(); ++i) {
+      const double magnitude = MagnitudeAt(array.center(), i);
+      squares += magnitude * magnitude;
+      is_zero &= magnitude == 0;
+    }
+    if (!is_zero && !(squares >= format.min_normal && squares <= format.max))
+      return result.Opened();
+  }
+  std::vector<Enclosure> leaves = result.Leaves();
+  for (Enclosure& leaf : leaves) {
+    if (IsInexact(leaf.center().type())) AllowSpecialValues(leaf);
+  }
+  return Enclosure::Tuple(std::move(leaves));
 }
 
 absl::StatusOr<Enclosure> EncloseNormalisation(const EnclosedOp& op) {

@@ -105,6 +105,7 @@ absl::StatusOr<Enclosure> EncloseTopK(const EnclosedOp& op);
 absl::StatusOr<Enclosure> EncloseProduct(const EnclosedOp& op);
 absl::StatusOr<Enclosure> EncloseFft(const EnclosedOp& op);
 absl::StatusOr<Enclosure> EncloseTriangular(const EnclosedOp& op);
+absl::StatusOr<Enclosure> EncloseFactorisation(const EnclosedOp& op);
 absl::StatusOr<Enclosure> EncloseNormalisation(const EnclosedOp& op);
 // Holds for any op that calls nothing: exact if its operands are and it does
 // not round, else open.

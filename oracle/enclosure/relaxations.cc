@@ -38,6 +38,8 @@ bool MayRound(const Instruction& instruction) {
       return MayRound(*instruction.callees().back()->root());
     case Role::kProduct:
       return IsInexact(instruction.type());
+    case Role::kFactorisation:
+      return IsInexact(instruction.operand(0)->type());
     case Role::kFft:
     case Role::kTriangular:
     case Role::kNormalisation:

@@ -22,6 +22,8 @@ struct Relaxations {
   std::function<bool(ElementType)> trusts_exact_results;
   // The instructions to whose operands no rounding applies.
   InstructionFilter sees_centers;
+  // Those to whose operands no relaxation at all applies.
+  InstructionFilter is_settled;
   // Anything may come of a NaN, an overflow or the sign of a zero, and a
   // subnormal may be flushed. An infinite constant, as in a mask, stays exact.
   bool special_values = false;
@@ -33,6 +35,9 @@ struct Relaxations {
   bool unused_init = true;
   // If set, only these instructions leave anything unspecified.
   InstructionFilter leaves_unspecified;
+  // Whether a pass may have folded it, so that a zero there may be a product
+  // that underflowed. Unset, any may be.
+  InstructionFilter may_be_constant;
 };
 
 // Whether the instruction's own result may be inexact.

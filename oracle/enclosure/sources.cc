@@ -44,8 +44,9 @@ Enclosure Constant(const EnclosedOp& op, const Literal& value) {
   for (int64_t i = 0; i < value.size(); ++i) {
     const std::complex<double> number = value.GetComplex(i);
     const bool folded =
-        relaxations.folded && (relaxations.folded(number.real()) ||
-                               relaxations.folded(number.imag()));
+        relaxations.folded &&
+        (relaxations.folded(number.real()) ||
+         (number.imag() != 0 && relaxations.folded(number.imag())));
     if (folded && rounds && IsFiniteAt(value, i)) {
       array.Widen(i, RoundingRadius(number.real(), format) +
                          RoundingRadius(number.imag(), format));
@@ -63,6 +64,8 @@ absl::StatusOr<Enclosure> EncloseSource(const EnclosedOp& op) {
   if (op.opcode() == Opcode::kConstant) return Constant(op, center);
 
   Enclosure result(center);
+  if (op.opcode() == Opcode::kCustomCall)
+    return op.unspecified ? result.Opened() : result;
   for (int64_t i = 0; op.rounds && i < center.size(); ++i) {
     result.Widen(i,
                  RoundingRadius(center.GetDouble(i), FormatOf(center.type())));

@@ -3,7 +3,7 @@ load("//tools:cc.bzl", "cc_library")
 package(default_visibility = [
     "//check:__pkg__",
     "//finding:__pkg__",
-    "//oracle:__pkg__",
+    "//oracle:__subpackages__",
 ])
 
 cc_library(

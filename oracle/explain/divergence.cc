@@ -126,7 +126,7 @@ class Finder {
     return instruction.opcode() == Opcode::kParameter ||
            instruction.opcode() == Opcode::kConstant ||
            (instruction.opcode() == Opcode::kBroadcast &&
-            instruction.operand(0)->opcode() == Opcode::kConstant);
+            IsGiven(*instruction.operand(0)));
   }
 
   // The first users that differ, of values that no op computes.
@@ -140,6 +140,12 @@ class Finder {
       } else if (Differ(users)) {
         pair = users;
       }
+    }
+    // Its users may differ by less than it does.
+    for (const Instruction* user : before_.order) {
+      if (IsGiven(*pair.before) &&
+          std::ranges::count(user->operands(), pair.before) > 0)
+        pair.before = user;
     }
     return pair;
   }

@@ -12,6 +12,7 @@ cc_library(
     deps = [
         "//hlo:dims",
         "//hlo:module",
+        "//interpreter/ops:bitcast",
         "@abseil-cpp//absl/container:inlined_vector",
     ],
 )
@@ -24,7 +25,6 @@ cc_library(
         "//hlo:module",
         "//interpreter/ops:definitions",
         "@abseil-cpp//absl/strings",
-        "@nlohmann_json//:json",
     ],
 )
 
@@ -47,15 +47,22 @@ cc_library(
 
 cc_library(
     name = "numbering",
-    srcs = ["numbering.cc"],
+    srcs = [
+        "collectives.cc",
+        "numbering.cc",
+    ],
     hdrs = ["numbering.h"],
     deps = [
         ":value_graph",
+        "//hlo:clone_name",
         "//hlo:module",
         "//interpreter",
+        "//interpreter/devices:shards",
+        "//interpreter/devices:topology",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:node_hash_map",
         "@abseil-cpp//absl/hash",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/types:span",
     ],
@@ -88,7 +95,9 @@ cc_library(
     deps = [
         ":correspondence",
         ":numbering",
+        ":operation",
         ":value_graph",
+        "//hlo:loop_hints",
         "//hlo:module",
         "//oracle:verdict",
         "@abseil-cpp//absl/container:flat_hash_map",

@@ -8,6 +8,7 @@
 
 #include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
+#include "hlo/loop_hints.h"
 #include "oracle/match/matcher.h"
 
 namespace hlocheck {
@@ -80,6 +81,7 @@ class Matcher::LoopPair {
       return worst;
     }
     if (Outcome hint = CheckKnownTripCount()) return hint;
+    if (Outcome hint = CheckKnownInitStep()) return hint;
     matcher_.matched_loops_[loops_.first] = loops_.second;
     const Values from = numbering_.LoopResults(loops_.first);
     for (const int64_t leaf : needed_) {
@@ -298,29 +300,76 @@ class Matcher::LoopPair {
     // never starts, or never ends, bears on no result.
     is_ambiguous_ |= !HasSameSize() ||
                      (!mismatches.empty() && !of_body.empty()) ||
-                     !graph_[open.condition].depends_on_input || trips_ == 0;
+                     !graph_[open.condition].depends_on_input ||
+                     (trips_ && trips_->count == 0);
     std::ranges::move(of_body, std::back_inserter(mismatches));
     return mismatches;
   }
 
-  Outcome CheckKnownTripCount() const {
-    const std::optional<int64_t> claim = KnownTripCount(*after_.instruction);
-    if (!claim || claim == trips_ ||
-        claim == KnownTripCount(*before_.instruction))
-      return std::nullopt;
+  // With no `truth`, the hint could not be checked.
+  Mismatch FalseHint(std::string_view claim,
+                     std::optional<std::string> truth) const {
     const std::string stem =
-        absl::StrCat("the loop ", after_.instruction->name(),
-                     " has a known_trip_count of ", *claim);
-    if (!trips_) {
-      return Mismatch{.values = loops_,
-                      .reason = stem + ", which could not be checked",
-                      .cause = "a hint could not be checked"};
+        absl::StrCat("the loop ", after_.instruction->name(), " has a ", claim);
+    if (!truth) {
+      return {.values = loops_,
+              .reason = stem + ", which could not be checked",
+              .cause = "a hint could not be checked"};
     }
-    return Mismatch{
-        .values = loops_,
-        .verdict = Verdict::kMiscompile,
-        .reason = absl::StrCat(stem, ", but makes ", *trips_, " trips"),
-        .is_in_loop = true};
+    return {.values = loops_,
+            .verdict = Verdict::kMiscompile,
+            .reason = absl::StrCat(stem, ", but ", *truth),
+            .is_in_loop = true};
+  }
+
+  Outcome CheckKnownTripCount() const {
+    const std::optional<int64_t> claim =
+        LoopHints::Of(*after_.instruction).trip_count;
+    if (!claim || (trips_ && claim == trips_->count) ||
+        claim == LoopHints::Of(*before_.instruction).trip_count)
+      return std::nullopt;
+    return FalseHint(
+        absl::StrCat("known_trip_count of ", *claim),
+        trips_ ? std::optional(absl::StrCat("makes ", trips_->count, " trips"))
+               : std::nullopt);
+  }
+
+  // The leaf that is this element of a loop's state, or kUnpaired.
+  static int64_t LeafOf(const Node& loop, int64_t index) {
+    const absl::Span<const Shape> elements = loop.shape().elements();
+    if (index < 0 || index >= std::ssize(elements) ||
+        !elements[index].is_scalar())
+      return kUnpaired;
+    int64_t leaf = 0;
+    for (const Shape& element : elements.first(index))
+      leaf += std::ssize(element.Leaves());
+    return leaf;
+  }
+
+  Outcome CheckKnownInitStep() const {
+    const LoopHints now = LoopHints::Of(*after_.instruction);
+    if (!now.counter) return std::nullopt;
+    const LoopHints was = LoopHints::Of(*before_.instruction);
+    const int64_t leaf = LeafOf(after_, now.counter_index);
+    const int64_t source = leaf == kUnpaired ? kInvariant : new_sources_[leaf];
+    const int64_t old = source == kInvariant ? kUnpaired : pairs_[source];
+    // Where it named no counter before, the step is not to blame.
+    const int64_t claimed = LeafOf(before_, was.counter_index);
+    if (was.counter == now.counter &&
+        (claimed == kUnpaired || old_sources_[claimed] == kInvariant ||
+         old_sources_[claimed] == old))
+      return std::nullopt;
+    const std::string claim = absl::StrCat(
+        "known_init_step of ", now.counter->init, " and ", now.counter->step,
+        " for element ", now.counter_index, " of its state");
+    if (leaf == kUnpaired) return FalseHint(claim, "that is no scalar");
+    if (!trips_ || !trips_->counters.contains(old))
+      return FalseHint(claim, std::nullopt);
+    const std::optional<Progression>& real = trips_->counters.at(old);
+    if (real && real->init == now.counter->init &&
+        (trips_->count == 0 || real->step == now.counter->step))
+      return std::nullopt;
+    return FalseHint(claim, "that counts otherwise");
   }
 
   Matcher& matcher_;
@@ -338,7 +387,7 @@ class Matcher::LoopPair {
   std::vector<bool> is_paired_;
   // Whether a difference between the trips need not be a fault.
   bool is_ambiguous_ = false;
-  std::optional<int64_t> trips_;
+  std::optional<Trips> trips_;
 };
 
 Matcher::Outcome Matcher::MatchLoops(ValuePair loops) {

@@ -4,14 +4,17 @@
 #define HLOCHECK_ORACLE_MATCH_MATCHER_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "hlo/loop_hints.h"
 #include "hlo/module.h"
 #include "oracle/match/numbering.h"
+#include "oracle/match/operation.h"
 #include "oracle/match/value_graph.h"
 #include "oracle/verdict.h"
 
@@ -43,6 +46,14 @@ struct OpenLoop {
   Values next;
 };
 
+// What a loop does on every input.
+struct Trips {
+  int64_t count = 0;
+  // By the leaves of its state: the integers that decide the count. Nothing for
+  // one that does not advance evenly.
+  std::map<int64_t, std::optional<Progression>> counters;
+};
+
 class RegionJudge {
  public:
   virtual ~RegionJudge() = default;
@@ -51,9 +62,9 @@ class RegionJudge {
   // that the two are only tried because operands of theirs differ.
   virtual std::optional<Mismatch> Compare(ValuePair values,
                                           bool is_widening) = 0;
-  // The number of trips, if it is the same for every input and not too great.
+  // Nothing unless they are the same for every input, and not too many.
   // From then on, Compare knows what values the counters take.
-  virtual std::optional<int64_t> CountTrips(const OpenLoop& loop) = 0;
+  virtual std::optional<Trips> CountTrips(const OpenLoop& loop) = 0;
 };
 
 class Matcher {

@@ -5,6 +5,8 @@
 
 #include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
+#include "hlo/clone_name.h"
+#include "interpreter/devices/topology.h"
 #include "interpreter/interpreter.h"
 
 namespace hlocheck {
@@ -16,13 +18,10 @@ using Kind = Node::Kind;
 // Keeps the inputs of functions apart from the entry's.
 constexpr int64_t kFirstIndexOfFunctions = int64_t{1} << 40;
 
-// The interpreter runs one device.
-bool DependsOnTheDevice(const Instruction& instruction,
-                        const ModuleAttributes& module) {
-  return (Family(instruction.opcode()) == OpFamily::kCollective ||
-          instruction.opcode() == kPartitionId ||
-          instruction.opcode() == kReplicaId) &&
-         (module.replica_count > 1 || module.num_partitions > 1);
+// On one device, the interpreter knows the ids.
+bool DependsOnTheDevice(const Instruction& instruction, const Module& module) {
+  return devices::DependsOnTheDevice(instruction) &&
+         (!CanEvaluate(instruction) || devices::HasDevices(module));
 }
 
 // The branch that a conditional takes, if its selector is a constant.
@@ -84,8 +83,12 @@ Values Numbering::ParameterLeaves(const Computation& computation,
   return leaves;
 }
 
+Values Numbering::EntryParameters(const Module& module) {
+  return ParameterLeaves(*module.entry(), 0);
+}
+
 Trace Numbering::TraceEntry(const Module& module) {
-  return TraceCall(*module.entry(), ParameterLeaves(*module.entry(), 0));
+  return TraceCall(*module.entry(), EntryParameters(module));
 }
 
 Trace Numbering::TraceCall(const Computation& computation,
@@ -109,7 +112,9 @@ const Function& Numbering::FunctionOf(const Computation& computation) {
     return known->second;
   Function function = {
       .parameters = ParameterLeaves(computation, kFirstIndexOfFunctions)};
+  const bool of_caller = std::exchange(depends_on_device_, false);
   const Trace trace = TraceCall(computation, function.parameters);
+  function.depends_on_device = std::exchange(depends_on_device_, of_caller);
   function.results = graph_.Leaves(trace.result);
   Values& all = function.must_happen = trace.loops;
   std::ranges::sort(all);
@@ -202,7 +207,8 @@ Value Numbering::Number(const Instruction& instruction, const Values& operands,
       }
       break;
     default:
-      break;
+      if (const auto value = Respelled(instruction, operands, frame))
+        return *value;
   }
   return Apply(instruction, operands, frame);
 }
@@ -244,8 +250,7 @@ Value Numbering::Choose(const Instruction& conditional, Value selector,
   return graph_.Tuple(std::move(elements));
 }
 
-// A copy has its original's name, and then `.clone`. XLA's names are unique in
-// a module; others need only be so in a computation.
+// XLA's names are unique in a module; others need only be so in a computation.
 std::string Numbering::ElidedName(const Instruction& constant) {
   auto& counts = elided_names_[&current_->module()];
   if (counts.empty()) {
@@ -256,7 +261,7 @@ std::string Numbering::ElidedName(const Instruction& constant) {
     }
   }
   return counts[constant.name()] == 1
-             ? constant.name().substr(0, constant.name().find(".clone"))
+             ? OriginalName(constant.name())
              : absl::StrCat(current_->name(), " ", constant.name());
 }
 
@@ -266,12 +271,16 @@ Value Numbering::Apply(const Instruction& instruction, const Values& operands,
   Operation operation = Operation::Of(instruction, module);
   if (IsElidedConstant(instruction)) operation.name = ElidedName(instruction);
   bool must_run = MustRun(instruction);
-  Node node = {.kind = Kind::kInstruction,
-               .operation = graph_.Intern(std::move(operation)),
-               .instruction = &instruction,
-               .is_unique = must_run || instruction.opcode() == kRng,
-               .is_unknown = !CanEvaluate(instruction) ||
-                             DependsOnTheDevice(instruction, module)};
+  Node node = {
+      .kind = Kind::kInstruction,
+      .operation = graph_.Intern(std::move(operation)),
+      .instruction = &instruction,
+      .is_unique = must_run || instruction.opcode() == kRng,
+      .depends_on_device = DependsOnTheDevice(instruction, current_->module())};
+  // A border that could be read has been respelled, and has no effect.
+  node.is_unknown = devices::IsBorder(instruction)
+                        ? instruction.id() >= 0
+                        : !CanEvaluate(instruction) && !node.depends_on_device;
   for (const Value operand : operands) {
     const Values leaves = graph_.Leaves(operand);
     node.operands.insert(node.operands.end(), leaves.begin(), leaves.end());
@@ -281,8 +290,10 @@ Value Numbering::Apply(const Instruction& instruction, const Values& operands,
     node.callees.push_back(function.number);
     node.is_unique |= function.is_unique;
     node.is_unknown |= function.is_unknown;
+    node.depends_on_device |= function.depends_on_device;
     must_run |= function.must_run;
   }
+  depends_on_device_ |= node.depends_on_device;
   node.is_unknown |= node.is_unique;
   node.is_guarded = must_run || instruction.opcode() == kWhile;
   if (node.is_guarded) node.operands.push_back(frame.branch);

@@ -4,6 +4,8 @@
 #define HLOCHECK_ORACLE_MATCH_NUMBERING_H_
 
 #include <cstdint>
+#include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -54,6 +56,7 @@ struct Function {
   bool is_unique;
   bool must_run;
   bool is_unknown;
+  bool depends_on_device;
 };
 
 // The modules verify, and outlive it.
@@ -68,6 +71,7 @@ class Numbering {
   bool is_exhausted() const { return steps_ > kMostSteps; }
 
   // Leaf k of the parameters is the input with index k.
+  Values EntryParameters(const Module& module);
   Trace TraceEntry(const Module& module);
   // From the leaves of all its parameters.
   Trace TraceCall(const Computation& computation,
@@ -101,6 +105,17 @@ class Numbering {
               const Frame& frame);
   std::string ElidedName(const Instruction& constant);
 
+  // collectives.cc: each spelling is numbered as plain ones of one array each.
+  std::optional<Value> Respelled(const Instruction& instruction,
+                                 const Values& operands, const Frame& frame);
+  std::optional<Values> ByArray(const Instruction& instruction, Opcode opcode,
+                                const Values& operands,
+                                absl::Span<const Shape> results,
+                                const Frame& frame);
+  Value WithContext(const Instruction& start, Values state);
+  const Instruction& StandIn(const Instruction& original,
+                             Instruction instruction);
+
   ValueGraph graph_;
   absl::node_hash_map<const Computation*, Function> functions_;
   // The computation that is being inlined.
@@ -108,6 +123,10 @@ class Numbering {
   // How many elided constants of each module have each name.
   absl::flat_hash_map<const Module*, absl::flat_hash_map<std::string_view, int>>
       elided_names_;
+  // Instructions that no module has.
+  std::deque<Instruction> stand_ins_;
+  // Whether the function that is being numbered has met such a node.
+  bool depends_on_device_ = false;
   int64_t steps_ = 0;
 };
 

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "interpreter/ops/definitions.h"
-#include "nlohmann/json.hpp"
 
 namespace hlocheck {
 namespace {
@@ -115,26 +113,6 @@ bool MustRun(const Instruction& instruction) {
 
 bool IsElidedConstant(const Instruction& instruction) {
   return instruction.opcode() == kConstant && !instruction.attributes().literal;
-}
-
-std::optional<int64_t> KnownTripCount(const Instruction& loop) {
-  using Json = nlohmann::json;
-  const std::optional<std::string_view> text =
-      FindCarried(loop.attributes().carried, "backend_config");
-  if (!text) return std::nullopt;
-  Json config = Json::parse(*text, nullptr, /*allow_exceptions=*/false);
-  // Older printers quote it.
-  if (config.is_string())
-    config = Json::parse(config.get<std::string>(), nullptr, false);
-  const auto hint = config.find("known_trip_count");
-  if (hint == config.end() || !hint->is_object()) return std::nullopt;
-  // The JSON form of a proto leaves out a zero, and quotes a 64-bit number.
-  const Json n = hint->value("n", Json(0));
-  int64_t count = 0;
-  if (!absl::SimpleAtoi(n.is_string() ? n.get<std::string>() : n.dump(),
-                        &count))
-    return std::nullopt;
-  return count;
 }
 
 std::string DescribeOperation(const Instruction& instruction) {

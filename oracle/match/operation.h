@@ -47,9 +47,6 @@ bool MustRun(const Instruction& instruction);
 
 bool IsElidedConstant(const Instruction& instruction);
 
-// A loop's claim, which code generation trusts, of how many trips it makes.
-std::optional<int64_t> KnownTripCount(const Instruction& loop);
-
 // Such as "custom-call lapack_spotrf_ffi".
 std::string DescribeOperation(const Instruction& instruction);
 

@@ -14,7 +14,8 @@ const Operation* ValueGraph::Intern(Operation operation) {
 }
 
 Value ValueGraph::Append(Node node) {
-  node.depends_on_input = node.kind == kInput || node.is_unique;
+  node.depends_on_input =
+      node.kind == kInput || node.is_unique || node.depends_on_device;
   node.depends_on_unknown = node.is_unknown;
   // The branch that a loop is in bears on whether it runs, not on its value.
   for (const Value operand : node.data_operands())

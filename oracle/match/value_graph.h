@@ -63,6 +63,9 @@ struct Node {
   bool is_guarded = false;
   // It cannot be evaluated, whatever its operands.
   bool is_unknown = false;
+  // It, or something that it calls, communicates or asks for the device's id.
+  // It has a value only once it is lowered, and is never a constant.
+  bool depends_on_device = false;
 
   // The graph sets the rest.
   bool depends_on_input = false;

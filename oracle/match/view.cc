@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "hlo/dims.h"
+#include "interpreter/ops/bitcast.h"
 
 namespace hlocheck {
 namespace {
@@ -59,19 +60,13 @@ std::optional<View> Transpose(const View& view, DimSpan sizes,
   return Join(view.origin, to);
 }
 
-Dims MajorToMinor(const Shape& shape) {
-  Dims order = shape.minor_to_major();
-  std::ranges::reverse(order);
-  return order;
-}
-
 // The elements keep their order in memory.
 std::optional<View> Bitcast(const View& view, const Shape& from,
                             const Shape& to) {
   const std::optional<View> memory =
-      Transpose(view, from.dims(), MajorToMinor(from));
+      Transpose(view, from.dims(), ops::MajorToMinor(from));
   if (!memory) return std::nullopt;
-  const Dims order = MajorToMinor(to);
+  const Dims order = ops::MajorToMinor(to);
   return Transpose(*memory, Pick(to.dims(), order), InversePermutation(order));
 }
 

@@ -43,34 +43,108 @@ cc_library(
     srcs = ["reads.cc"],
     hdrs = ["reads.h"],
     deps = [
+        ":copies",
+        "//base:random",
         "//hlo:dims",
         "//hlo:module",
-        "//oracle/match:view",
+        "//interpreter/ops:bitcast",
+        "//interpreter/ops:index",
+        "//interpreter/ops:window",
         "@abseil-cpp//absl/types:span",
     ],
 )
 
 cc_library(
     name = "projection",
-    srcs = [
-        "boundaries.cc",
-        "projection.cc",
-        "seams.cc",
-    ],
+    srcs = ["projection.cc"],
     hdrs = ["projection.h"],
     deps = [
         ":extract",
         ":reads",
+        "//hlo:dims",
+        "//hlo/builder",
+        "//interpreter:work",
+        "//oracle:judgement",
+        "@abseil-cpp//absl/log:check",
+    ],
+)
+
+cc_library(
+    name = "copies",
+    srcs = ["copies.cc"],
+    hdrs = ["copies.h"],
+    deps = [
         "//base:random",
+        "//hlo:dims",
+        "//hlo:module",
+        "//interpreter/fast:block",
+        "//interpreter/fast:copy",
+        "//interpreter/fast:strided",
+        "//interpreter/ops:definitions",
+        "//interpreter/ops:index",
+        "//interpreter/ops:indexing",
+        "//interpreter/ops:movement",
+    ],
+)
+
+cc_library(
+    name = "boundaries",
+    srcs = ["boundaries.cc"],
+    hdrs = ["boundaries.h"],
+    deps = [
+        ":projection",
+        "//base:random",
+        "//hlo:dims",
+        "//hlo:module",
+        "//interpreter",
+    ],
+)
+
+cc_library(
+    name = "seams",
+    srcs = ["seams.cc"],
+    hdrs = ["seams.h"],
+    deps = [
+        ":boundaries",
+        ":copies",
+        ":reads",
+        "//base:random",
+        "//hlo:dims",
+        "//interpreter",
+        "//interpreter:work",
+        "//oracle:judgement",
+        "//oracle/match:view",
+        "@abseil-cpp//absl/container:flat_hash_set",
+    ],
+)
+
+cc_library(
+    name = "indices",
+    srcs = ["indices.cc"],
+    hdrs = ["indices.h"],
+    deps = [
+        ":copies",
+        ":seams",
         "//hlo:dims",
         "//hlo/builder",
         "//interpreter",
         "//interpreter:work",
         "//oracle:judgement",
-        "//oracle/match:view",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/log:check",
+        "//oracle/sampling:inputs",
+    ],
+)
+
+cc_library(
+    name = "probes",
+    srcs = ["probes.cc"],
+    hdrs = ["probes.h"],
+    deps = [
+        ":projection",
+        ":reads",
+        "//oracle:judgement",
+        "//oracle/sampling:inputs",
+        "//oracle/sampling:sampler",
+        "//oracle/sampling/search",
     ],
 )
 
@@ -78,7 +152,12 @@ cc_library(
     name = "shrink",
     srcs = ["shrink.cc"],
     hdrs = ["shrink.h"],
-    deps = ["//oracle:judgement"],
+    deps = [
+        "//hlo:dims",
+        "//hlo:number_format",
+        "//hlo/builder",
+        "//oracle:judgement",
+    ],
 )
 
 cc_library(
@@ -89,12 +168,18 @@ cc_library(
     ],
     hdrs = ["sample.h"],
     deps = [
+        ":batch",
+        ":copies",
+        ":indices",
+        ":probes",
         ":projection",
+        ":seams",
         ":shrink",
         "//hlo:dims",
         "//hlo:number_format",
         "//interpreter",
         "//interpreter:work",
+        "//interpreter/ops:index",
         "//oracle:judgement",
         "//oracle/enclosure",
         "//oracle/sampling",
@@ -111,6 +196,7 @@ cc_library(
     deps = [
         ":cut",
         ":extract",
+        "//hlo:loop_hints",
         "//interpreter",
         "//interpreter:work",
         "//oracle/match:matcher",
@@ -126,12 +212,32 @@ cc_library(
         ":cut",
         ":extract",
         ":sample",
+        "//base:status_macros",
         "//hlo/text:printer",
         "//hlo/text:source_location",
+        "//interpreter/devices:signature",
+        "//interpreter/devices:topology",
         "//oracle:judgement",
+        "//oracle/devices:device_region",
         "//oracle/match:matcher",
+        "//oracle/sampling",
+        "//oracle/sampling:inputs",
+        "//oracle/solver",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+cc_library(
+    name = "batch",
+    srcs = ["batch.cc"],
+    hdrs = ["batch.h"],
+    deps = [
+        "//hlo:dims",
+        "//hlo/verifier",
+        "//oracle:judgement",
     ],
 )

@@ -1,8 +1,10 @@
-// With each input one value throughout, a region's result is the same wherever
-// it is computed the same way. So bisection finds the edges of masks, pads and
-// concatenations, through whatever ops move them afterwards.
+// With each input one value throughout, an array is the same wherever
+// it is computed the same way. So bisection finds the edges of masks, however
+// they are computed.
+#include "oracle/regions/boundaries.h"
+
 #include <algorithm>
-#include <array>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -39,16 +41,16 @@ std::vector<Interval> Bisect(const Region& side,
   for (const Interval& interval : intervals)
     elements.insert(elements.end(),
                     {interval.low, interval.Middle(), interval.high});
-  std::ranges::sort(elements);
-  elements.erase(std::ranges::unique(elements).begin(), elements.end());
-  const std::optional<Region> projected = Project(side, elements, kMostWork);
-  if (!projected) return {};
+  const std::optional<Projection> projection =
+      Project(side, elements, kMostWork);
+  if (!projection) return {};
+  const Module& projected = *projection->region.before;
+  elements = projection->elements;
   Arguments arguments;
-  for (const Instruction* input : projected->before->entry()->Parameters())
+  for (const Instruction* input : projected.entry()->Parameters())
     arguments.push_back(Literal::Filled(
         input->shape(), static_cast<double>(arguments.size() + 2)));
-  const absl::StatusOr<Literal> values =
-      Evaluate(*projected->before, arguments);
+  const absl::StatusOr<Literal> values = Evaluate(projected, arguments);
   if (!values.ok()) return {};
   const auto differ = [&](int64_t a, int64_t b) {
     return !SameElement(
@@ -94,19 +96,28 @@ std::vector<Interval> PiecesOfLines(const Shape& shape, uint64_t seed) {
 
 }  // namespace
 
-Offsets FindBoundaries(const Region& region, uint64_t seed) {
-  Offsets found;
-  for (const auto& side : std::array{region.before, region.after}) {
-    std::vector<Interval> intervals =
-        PiecesOfLines(side->entry()->root()->shape(), seed);
-    const auto is_wide = [](const Interval& interval) {
-      return interval.high - interval.low > interval.stride;
-    };
-    while (std::ranges::any_of(intervals, is_wide))
-      intervals = Bisect({side, side}, intervals);
-    for (const Interval& interval : intervals)
-      found.insert(found.end(), {interval.low, interval.high});
-  }
+std::vector<Boundary> FindBoundaries(const Module& module,
+                                     const Instruction& instruction,
+                                     uint64_t seed) {
+  const std::shared_ptr<Module> side = module.Clone();
+  Instruction* root = side->entry()->instructions()[instruction.id()];
+  side->entry()->set_root(root);
+  // Equality holds at single places, but order changes there too.
+  if (root->opcode() == Opcode::kCompare &&
+      !IsComplex(root->operand(0)->type()))
+    root->set_attributes({.direction = Direction::kLt});
+  std::vector<Interval> intervals = PiecesOfLines(root->shape(), seed);
+  const auto is_wide = [](const Interval& interval) {
+    return interval.high - interval.low > interval.stride;
+  };
+  do {
+    intervals = Bisect({side, side}, intervals);
+  } while (std::ranges::any_of(intervals, is_wide));
+  const Dims strides = RowMajorStrides(root->shape().dims());
+  std::vector<Boundary> found(intervals.size());
+  std::ranges::transform(intervals, found.begin(), [&](const Interval& at) {
+    return Boundary{at.high, IndexOf(strides, at.stride)};
+  });
   return found;
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "hlo/loop_hints.h"
 #include "interpreter/work.h"
 #include "oracle/regions/extract.h"
 
@@ -29,7 +30,7 @@ std::optional<std::vector<int64_t>> FindCounters(const ValueGraph& graph,
     pending.pop_back();
     const Node& node = graph[value];
     if (!seen.insert(value).second) continue;
-    if (node.is_unknown) return std::nullopt;
+    if (node.is_unknown || node.depends_on_device) return std::nullopt;
     const absl::Span<const Value> operands = node.data_operands();
     pending.insert(pending.end(), operands.begin(), operands.end());
     if (node.kind != Node::Kind::kInput) continue;
@@ -59,12 +60,27 @@ void Note(const std::vector<Literal>& state, const Values& inputs,
   }
 }
 
+// `state` holds the counters after `trips.count` trips.
+void NoteSteps(const std::vector<Literal>& state,
+               const std::vector<int64_t>& leaves, Trips& trips) {
+  for (size_t k = 0; k < state.size(); ++k) {
+    if (!IsInteger(state[k].type())) continue;
+    const int64_t x = state[k].GetInt(0);
+    std::optional<Progression>& counter =
+        trips.counters.try_emplace(leaves[k], Progression{x}).first->second;
+    if (!counter) continue;
+    const __int128 gone = static_cast<__int128>(x) - counter->init;
+    if (trips.count == 1) counter->step = static_cast<int64_t>(gone);
+    if (gone != static_cast<__int128>(counter->step) * trips.count)
+      counter.reset();
+  }
+}
+
 }  // namespace
 
-std::optional<int64_t> RunCounters(const ValueGraph& graph,
-                                   const OpenLoop& loop,
-                                   const InterpreterOptions& options,
-                                   KnownRanges& ranges) {
+std::optional<Trips> RunCounters(const ValueGraph& graph, const OpenLoop& loop,
+                                 const InterpreterOptions& options,
+                                 KnownRanges& ranges) {
   const std::optional<std::vector<int64_t>> counters =
       FindCounters(graph, loop);
   if (!counters) return std::nullopt;
@@ -88,10 +104,11 @@ std::optional<int64_t> RunCounters(const ValueGraph& graph,
   Interpreter interpreter(options);
   KnownRanges seen;
   absl::StatusOr<Literal> state = interpreter.Run(*start->entry(), {});
-  for (int64_t trips = 0; state.ok() && trips <= options.limits.max_loop_trips;
-       ++trips) {
+  for (Trips trips; state.ok() && trips.count <= options.limits.max_loop_trips;
+       ++trips.count) {
     const std::vector<Literal> values = state->Leaves();
     Note(values, tested, seen);
+    NoteSteps(values, *counters, trips);
     const absl::StatusOr<Literal> goes_on =
         interpreter.Run(*test->entry(), values);
     if (!goes_on.ok()) break;

@@ -11,12 +11,11 @@
 
 namespace hlocheck {
 
-// The number of trips, if only constants and scalar counters decide it. Adds
+// The trips, if only constants and scalar counters decide it. Adds
 // the values that those counters take to `ranges`.
-std::optional<int64_t> RunCounters(const ValueGraph& graph,
-                                   const OpenLoop& loop,
-                                   const InterpreterOptions& options,
-                                   KnownRanges& ranges);
+std::optional<Trips> RunCounters(const ValueGraph& graph, const OpenLoop& loop,
+                                 const InterpreterOptions& options,
+                                 KnownRanges& ranges);
 
 }  // namespace hlocheck
 

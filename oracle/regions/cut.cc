@@ -69,6 +69,23 @@ bool HoldsSpecialValue(const Literal& literal) {
   return false;
 }
 
+bool HoldsZero(const Literal& literal) {
+  for (int64_t i = 0; literal.shape().is_array() && i < literal.size(); ++i) {
+    if (literal.GetComplex(i) == 0.0) return true;
+  }
+  return false;
+}
+
+// Whether a zero among its operands is likely to be one in its result.
+bool KeepsZeros(Opcode opcode) {
+  return Family(opcode) == OpFamily::kMovement ||
+         Family(opcode) == OpFamily::kTernary ||
+         Family(opcode) == OpFamily::kConversion ||
+         IsAmong(opcode, {kAbs, kDivide, kErf, kExponentialMinusOne,
+                          kLogPlusOne, kMaximum, kMinimum, kMultiply, kNegate,
+                          kPower, kSign, kSine, kSqrt, kTanh});
+}
+
 }  // namespace
 
 Cutter::Facts Cutter::Derive(Value value) const {
@@ -88,6 +105,13 @@ Cutter::Facts Cutter::Derive(Value value) const {
                  facts.constant_size + facts_[operand].constant_size);
   }
   if (node.kind != Kind::kInstruction) return facts;
+  facts.follows_from_device_id =
+      (node.depends_on_device ? node.operands.empty()
+                              : any(&Facts::follows_from_device_id)) &&
+      node.shape().is_array() && !IsInexact(node.shape().type()) &&
+      std::ranges::all_of(node.operands, [&](Value v) {
+        return facts_[v].follows_from_device_id || !graph_[v].depends_on_input;
+      });
 
   const Opcode opcode = node.operation->opcode;
   const auto arbitrary = [&](int k) {
@@ -96,12 +120,21 @@ Cutter::Facts Cutter::Derive(Value value) const {
   const auto varies = [&](int k) {
     return graph_[node.operands[k]].depends_on_input;
   };
+  facts.has_zeros = IsAmong(opcode, {kCeil, kCompare, kFloor, kIota,
+                                     kRoundNearestAfz, kRoundNearestEven}) ||
+                    (opcode == kConvert &&
+                     !IsInexact(graph_[node.operands[0]].shape().type())) ||
+                    (KeepsZeros(opcode) && any(&Facts::has_zeros));
   if (opcode == kConstant) {
+    facts.has_zeros = HoldsZero(*node.instruction->attributes().literal);
     facts.is_masked =
         HoldsSpecialValue(*node.instruction->attributes().literal);
   } else if (IsAmong(opcode, {kAdd, kSubtract, kXor})) {
+    // A constant addend leaves a float no bits below its own last place.
     facts.is_arbitrary =
-        (arbitrary(0) || arbitrary(1)) && node.operands[0] != node.operands[1];
+        (arbitrary(0) || arbitrary(1)) &&
+        node.operands[0] != node.operands[1] &&
+        ((varies(0) && varies(1)) || !IsInexact(node.shape().type()));
   } else if (IsAmong(opcode, {kDot, kConvolution, kMultiply})) {
     // A constant factor may hold zeros, and an integer one makes multiples.
     facts.is_arbitrary = (arbitrary(0) || arbitrary(1)) && varies(0) &&
@@ -109,7 +142,8 @@ Cutter::Facts Cutter::Derive(Value value) const {
                          IsInexact(node.shape().type());
     facts.is_masked &= opcode == kMultiply;
   } else if (IsAmong(opcode, {kNegate, kNot, kReshape, kTranspose, kBitcast,
-                              kReverse, kSlice, kDynamicSlice})) {
+                              kReverse, kSlice, kDynamicSlice, kAllGather,
+                              kAllReduce, kAllToAll, kReduceScatter})) {
     facts.is_arbitrary = arbitrary(0) && !graph_.IsBroadcast(value);
   } else if (opcode == kConvert) {
     const ElementType from = graph_[node.operands[0]].shape().type();
@@ -119,7 +153,7 @@ Cutter::Facts Cutter::Derive(Value value) const {
   } else if (Family(opcode) == OpFamily::kApply) {
     facts.is_masked = facts_[node.operands[0]].is_masked;
   }
-  facts.is_arbitrary &= !facts.is_masked;
+  facts.is_arbitrary &= !facts.is_masked && !facts.has_zeros;
   return facts;
 }
 
@@ -190,7 +224,7 @@ class Cutter::Draft {
       const auto [value, left, is_dropped] = pending[k];
       const Facts facts = cutter_.FactsOf(value);
       const bool is_free =
-          graph_.IsBroadcast(value) ||
+          facts.follows_from_device_id || graph_.IsBroadcast(value) ||
           (!graph_[value].depends_on_input &&
            (depth > 0 || facts.constant_size <= kSmallConstant));
       const bool restricts =
@@ -216,10 +250,13 @@ class Cutter::Draft {
       const Node& node = graph_[input];
       const bool is_shared =
           sides[0].contains(input) && sides[1].contains(input);
-      const bool is_device_id = node.Is(kPartitionId) || node.Is(kReplicaId);
-      if (!is_device_id &&
-          (!node.depends_on_input || (!is_shared && IsUnknown(input))))
+      if (!node.depends_on_input || (!is_shared && IsUnknown(input)))
         cut.doubtful_input = input;
+      // The other side may compute the same from what such a bitcast reads.
+      for (const Value operand : node.operands) {
+        if (!is_shared && IsUnknown(operand) && graph_[operand].Is(kBitcast))
+          cut.doubtful_input = operand;
+      }
     }
     return cut;
   }
@@ -245,6 +282,7 @@ class Cutter::Draft {
     const Node& node = graph_[Maker(value)];
     return node.kind == Kind::kInstruction &&
            (node.Is(kWhile) ||
+            (node.depends_on_device && !node.operands.empty()) ||
             ((!TermsPerElement(*node.instruction) ||
               Family(node.operation->opcode) == OpFamily::kNumerical) &&
              EstimateWork(*node.instruction) +

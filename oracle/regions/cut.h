@@ -48,6 +48,10 @@ class Cutter {
 
   // Whether a constant NaN or infinity reaches the value.
   bool IsMasked(Value value) { return FactsOf(value).is_masked; }
+  // Whether ordinary inputs are likely to give it that, or a zero.
+  bool MayBeSpecial(Value value) {
+    return IsMasked(value) || FactsOf(value).has_zeros;
+  }
 
  private:
   class Draft;
@@ -57,6 +61,10 @@ class Cutter {
     bool is_arbitrary = false;
     // A constant NaN or infinity reaches it, as from a mask.
     bool is_masked = false;
+    // Ordinary inputs give it zeros, as through a ReLU or padding.
+    bool has_zeros = false;
+    // An offset or a mask that each device has a constant for.
+    bool follows_from_device_id = false;
     // The ops that make it if it is a constant, up to a bound.
     int constant_size = 0;
   };

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/log/check.h"
 #include "hlo/builder/builder.h"
 #include "hlo/dims.h"
@@ -35,11 +34,11 @@ struct Demand {
 // By the ids of an entry's instructions.
 using Demands = std::vector<Demand>;
 
-// Works back from the root. False if the work runs out.
-bool Plan(const Computation& entry, const Offsets& elements, Demands& demands,
-          double& work_left) {
+// Works back from `elements` of `root`. False if the work runs out.
+bool Plan(const Computation& entry, const Instruction& root,
+          const Offsets& elements, Demands& demands, double& work_left) {
   demands.resize(entry.size());
-  demands[entry.root()->id()].elements = elements;
+  demands[root.id()].elements = elements;
   for (const Instruction* instruction :
        std::views::reverse(entry.instructions())) {
     Demand& demand = demands[instruction->id()];
@@ -57,6 +56,7 @@ bool Plan(const Computation& entry, const Offsets& elements, Demands& demands,
         demands[operand->id()].is_whole = true;
     } else if (instruction->operand_count() > 0) {
       demand.reads = ReadsOf(*instruction, demand.elements);
+      work_left -= static_cast<double>(demand.reads.targets.size());
       for (const std::vector<Read>& list : demand.reads.lists) {
         for (const Read& read : list) {
           if (read.offset != Read::kZero)
@@ -132,13 +132,21 @@ class Projector {
     if (opcode == kConstant || opcode == kIota)
       return b_.Constant(Elements(original, demand.elements));
     InstructionList operands;
-    for (const std::vector<Read>& list : demand.reads.lists)
-      operands.push_back(Assemble(original, list));
+    for (const std::vector<Read>& list : demand.reads.lists) {
+      if (!list.empty()) operands.push_back(Assemble(original, list));
+    }
     Attributes attributes = original.attributes();
     if (opcode == kParameter || demand.reads.form == Form::kElementwise)
       return Add(original, opcode, shape, std::move(operands),
                  std::move(attributes));
-    if (demand.reads.form == Form::kMovement) return operands[0];
+    // A movement, or a scatter that updates none of the elements.
+    if (operands.size() == 1) return operands[0];
+    if (demand.reads.form == Form::kScatter) {
+      return Add(original, kScatter, shape,
+                 {operands[0], Indices(demand.reads.targets), operands[1]},
+                 {.indexing = OfAVector(),
+                  .unique_indices = attributes.unique_indices});
+    }
 
     const Dims rows = {count, demand.reads.terms};
     if (demand.reads.form == Form::kFold) {
@@ -185,11 +193,18 @@ class Projector {
     if (all_steps_are(1)) return slice(count);
     if (all_steps_are(0))
       return b_.Broadcast(b_.Reshape(slice(1), {}), {count});
-    Literal indices = Literal::Uninitialized(Shape(ElementType::kS64, {count}));
+    return b_.Gather(vector, Indices(places), OfAVector(), {1});
+  }
+
+  static IndexingDims OfAVector() {
+    return {.collapsed = {0}, .index_map = {0}, .index_vector_dim = 1};
+  }
+
+  Instruction* Indices(const Offsets& places) {
+    Literal indices =
+        Literal::Uninitialized(Shape(ElementType::kS64, {std::ssize(places)}));
     std::ranges::copy(places, indices.mutable_data<int64_t>().begin());
-    return b_.Gather(
-        vector, b_.Constant(std::move(indices)),
-        {.collapsed = {0}, .index_map = {0}, .index_vector_dim = 1}, {1});
+    return b_.Constant(std::move(indices));
   }
 
   Instruction* VectorOf(const Instruction& original) {
@@ -246,21 +261,44 @@ class Projector {
 
 }  // namespace
 
-std::optional<Region> Project(const Region& region, const Offsets& elements,
-                              double most_work) {
+std::optional<Projection> Project(const Region& region, Offsets elements,
+                                  double most_work) {
+  std::ranges::sort(elements);
+  elements.erase(std::ranges::unique(elements).begin(), elements.end());
+  const Computation& before = *region.before->entry();
+  const Computation& after = *region.after->entry();
   std::array<Demands, 2> demands;
-  if (!Plan(*region.before->entry(), elements, demands[0], most_work) ||
-      !Plan(*region.after->entry(), elements, demands[1], most_work))
+  if (!Plan(before, *before.root(), elements, demands[0], most_work) ||
+      !Plan(after, *after.root(), elements, demands[1], most_work))
     return std::nullopt;
-  const std::vector<Instruction*> from = region.before->entry()->Parameters();
-  const std::vector<Instruction*> to = region.after->entry()->Parameters();
+  Projection projection;
+  const std::vector<Instruction*> from = before.Parameters();
+  const std::vector<Instruction*> to = after.Parameters();
+  projection.inputs.resize(from.size());
   for (size_t k = 0; k < from.size(); ++k) {
     Demand& demand = demands[0][from[k]->id()];
     demand.is_whole |= !TermsPerElement(*from[k]);
     Share(demand, demands[1][to[k]->id()]);
+    if (!demand.is_whole) projection.inputs[k] = demand.elements;
   }
-  return Region{Projector(*region.before, demands[0]).Run(elements),
-                Projector(*region.after, demands[1]).Run(elements)};
+  projection.region = {Projector(*region.before, demands[0]).Run(elements),
+                       Projector(*region.after, demands[1]).Run(elements)};
+  projection.elements = std::move(elements);
+  return projection;
+}
+
+std::vector<Offsets> InputsRead(const Computation& entry,
+                                const Instruction& instruction, int64_t element,
+                                double most_work) {
+  Demands demands;
+  Plan(entry, instruction, {element}, demands, most_work);
+  const std::vector<Instruction*> parameters = entry.Parameters();
+  std::vector<Offsets> inputs(parameters.size());
+  std::ranges::transform(parameters, inputs.begin(),
+                         [&](const Instruction* parameter) {
+                           return demands[parameter->id()].elements;
+                         });
+  return inputs;
 }
 
 }  // namespace hlocheck

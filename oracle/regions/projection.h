@@ -6,29 +6,31 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "oracle/judgement.h"
 #include "oracle/regions/reads.h"
 
 namespace hlocheck {
 
-// The result is a vector of `elements`, which are in ascending order. Nothing
-// if that takes more than `most_work` steps. The region's modules have arrays
-// for parameters and result.
-std::optional<Region> Project(const Region& region, const Offsets& elements,
-                              double most_work);
+struct Projection {
+  // Its result is a vector of `elements`.
+  Region region;
+  Offsets elements;
+  // For each parameter, the elements that it holds; nothing if it is whole.
+  std::vector<std::optional<Offsets>> inputs;
+};
 
-// Up to `count` elements of the result: corners, both sides of each seam, and
-// random ones. Any first few are a mix of these.
-Offsets ChooseElements(const Region& region, int64_t count, uint64_t seed);
+// The region's modules have arrays for parameters and result. Nothing if the
+// projection takes more than `most_work` steps.
+std::optional<Projection> Project(const Region& region, Offsets elements,
+                                  double most_work);
 
-// The elements on both sides of places where either side starts to compute its
-// result in another way.
-Offsets FindBoundaries(const Region& region, uint64_t seed);
-
-// Whether a few elements may be computed unlike the others, as at the seam of a
-// concatenate or on the diagonal of a mask.
-bool HasSeams(const Region& region);
+// For each parameter, the elements that one element of an instruction is made
+// of, as far as `most_work` reaches.
+std::vector<Offsets> InputsRead(const Computation& entry,
+                                const Instruction& instruction, int64_t element,
+                                double most_work);
 
 }  // namespace hlocheck
 

@@ -7,11 +7,16 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/status_macros.h"
 #include "hlo/text/printer.h"
 #include "hlo/text/source_location.h"
+#include "interpreter/devices/topology.h"
 #include "oracle/regions/counters.h"
 #include "oracle/regions/extract.h"
 #include "oracle/regions/sample.h"
+#include "oracle/sampling/inputs.h"
+#include "oracle/sampling/sampling.h"
+#include "oracle/solver/solver.h"
 
 namespace hlocheck {
 namespace {
@@ -23,6 +28,13 @@ using enum Verdict;
 constexpr double kShareForOneRun = 1.0 / 16;
 constexpr double kWorkToDoubtAnExcuse = 3e5;
 constexpr double kWorkToDoubtAFault = 1e7;
+// The shares of the solver's budget that one region may take, and those of a
+// step together.
+constexpr int64_t kSolverShareOfARegion = 40;
+constexpr int64_t kSolverShareOfAStep = 4;
+// A wider region clears a narrower one only if one input in this many is
+// judged.
+constexpr int64_t kLeastShareJudged = 2;
 // A longer region is not worth remembering from step to step.
 constexpr size_t kMostCachedBytes = 1 << 15;
 // How many of a finding's inputs its reason names.
@@ -57,6 +69,49 @@ RegionVerdict Doubtful(const Node& input) {
                       "an unknown was changed");
 }
 
+// A region computes every branch, so it cannot show that only one side ends.
+const Node* LoopOutOfItsBranch(const Matcher& matcher, const Cut& cut) {
+  const ValueGraph& graph = matcher.graph();
+  absl::flat_hash_set<Value> old_branches;
+  bool is_in_a_branch = false;
+  for (const Value value : cut.interior) {
+    if (!graph[value].Is(Opcode::kWhile) || !matcher.IsOld(value)) continue;
+    const Value branch = graph[value].operands.back();
+    old_branches.insert(branch);
+    is_in_a_branch |= !graph[branch].operands.empty();
+  }
+  for (const Value value : cut.interior) {
+    if (is_in_a_branch && graph[value].Is(Opcode::kWhile) &&
+        !old_branches.contains(graph[value].operands.back()))
+      return &graph[value];
+  }
+  return nullptr;
+}
+
+// Whether both sides compare one float with a constant, each with another. No
+// pass does that for what it knows of the float, however seldom it lies
+// between.
+bool MovesAThreshold(const Matcher& matcher, const Cut& cut) {
+  const ValueGraph& graph = matcher.graph();
+  const auto is_threshold = [&](Value value) {
+    const Node& node = graph[value];
+    return node.Is(Opcode::kCompare) &&
+           IsFloat(graph[node.operands[0]].shape().type()) &&
+           graph[node.operands[0]].depends_on_input &&
+           !graph[node.operands[1]].depends_on_input;
+  };
+  absl::flat_hash_set<std::pair<const Operation*, Value>> old_tests;
+  for (const Value value : cut.interior) {
+    if (is_threshold(value) && matcher.IsOld(value))
+      old_tests.emplace(graph[value].operation, graph[value].operands[0]);
+  }
+  return std::ranges::any_of(cut.interior, [&](Value value) {
+    return is_threshold(value) && !matcher.IsOld(value) &&
+           old_tests.contains(
+               std::pair(graph[value].operation, graph[value].operands[0]));
+  });
+}
+
 std::string NameOf(const Node& node) {
   if (node.instruction == nullptr) return "";
   if (node.kind == Node::Kind::kInput &&
@@ -77,31 +132,48 @@ Regions::Regions(const Matcher& matcher, const Module& before,
       options_(options),
       cache_(cache),
       most_work_(most_work) {
-  const auto devices = [](int64_t count) {
-    return ValueRange{0, static_cast<double>(count - 1)};
-  };
   for (Value value = 0; value < graph_.size(); ++value) {
     const Node& node = graph_[value];
     if (node.kind == Node::Kind::kInput &&
-        options.ranges.contains(node.index())) {
+        options.ranges.contains(node.index()))
       ranges_[value] = options.ranges.at(node.index());
-    } else if (node.Is(Opcode::kPartitionId)) {
-      ranges_[value] = devices(before.header.attributes.num_partitions);
-    } else if (node.Is(Opcode::kReplicaId)) {
-      ranges_[value] = devices(before.header.attributes.replica_count);
-    }
   }
 }
 
-OracleOptions Regions::OptionsFor(const Cut& cut) const {
+bool Regions::SpansDevices(const Cut& cut) const {
+  return std::ranges::any_of(cut.interior, [&](Value value) {
+    return graph_[value].depends_on_device;
+  });
+}
+
+absl::StatusOr<Replication*> Regions::replication() {
+  if (replication_ == nullptr) {
+    ASSIGN_OR_RETURN(signature_, devices::Signature::Of(before_, after_));
+    replication_ = std::make_unique<Replication>(
+        graph_, signature_.topology, signature_.parameters,
+        devices::IsPartitioned(before_));
+  }
+  return replication_.get();
+}
+
+absl::StatusOr<std::vector<DeviceCase>> Regions::CasesOf(const Cut& cut,
+                                                         Names names) {
+  if (!SpansDevices(cut))
+    return std::vector<DeviceCase>{
+        {devices::kNobody, Extract(graph_, cut, names), cut.inputs}};
+  ASSIGN_OR_RETURN(Replication * known, replication());
+  return hlocheck::CasesOf(graph_, *known, cut.roots, cut.inputs, names);
+}
+
+OracleOptions Regions::OptionsFor(absl::Span<const Value> inputs) const {
   OracleOptions options = {
       .seed = options_.seed,
       .inputs = options_.inputs == 0 ? std::nullopt : options_.inputs,
       .search = options_.search,
       .interpreter = options_.interpreter,
       .work = options_.work};
-  for (int64_t k = 0; k < std::ssize(cut.inputs); ++k) {
-    if (const auto range = ranges_.find(cut.inputs[k]); range != ranges_.end())
+  for (int64_t k = 0; k < std::ssize(inputs); ++k) {
+    if (const auto range = ranges_.find(inputs[k]); range != ranges_.end())
       options.ranges[k] = range->second;
   }
   return options;
@@ -138,17 +210,46 @@ std::vector<int64_t> Regions::KindOf(const Cut& cut) const {
 
 RegionVerdict Regions::Judge(const Cut& cut, bool must_agree,
                              double most_work) {
+  if (const Node* loop = LoopOutOfItsBranch(matcher_, cut)) {
+    return Inconclusive(
+        absl::StrCat("the loop ", loop->instruction->name(),
+                     " now runs under another condition, and may not end"),
+        "the two sides could not be matched");
+  }
   std::vector<int64_t> kind = KindOf(cut);
   kind.insert(kind.end(),
               {must_agree ? 1 : 0, std::bit_cast<int64_t>(most_work)});
+  if (SpansDevices(cut) && replication().ok()) {
+    for (const Value input : cut.inputs)
+      kind.push_back(std::bit_cast<int64_t>(replication_->Of(input)));
+  }
   if (const auto known = kinds_.find(kind); known != kinds_.end())
     return known->second;
+  const absl::StatusOr<std::vector<DeviceCase>> cases =
+      CasesOf(cut, Names::kFresh);
+  if (!cases.ok())
+    return Inconclusive(std::string(cases.status().message()),
+                        "an op cannot be evaluated");
+  RegionVerdict worst = {.proved = true, .proved_over_reals = true};
+  for (const DeviceCase& own : *cases) {
+    RegionVerdict verdict =
+        Judge(own.region, OptionsFor(own.inputs), must_agree, most_work);
+    if (verdict.verdict >= worst.verdict) std::swap(worst, verdict);
+    worst.guarantee = std::max(worst.guarantee, verdict.guarantee);
+    worst.proved_over_reals = (worst.proved_over_reals || worst.proved) &&
+                              (verdict.proved_over_reals || verdict.proved);
+    worst.proved &= verdict.proved;
+    if (worst.verdict >= kInconclusive) break;
+  }
+  return kinds_[kind] = worst;
+}
+
+RegionVerdict Regions::Judge(const Region& region, const OracleOptions& options,
+                             bool must_agree, double most_work) {
   if (work_ > most_work_) {
     return Inconclusive("the step's regions take more work than a step may use",
                         "a limit was reached");
   }
-  const Region region = Extract(graph_, cut, Names::kFresh);
-  const OracleOptions options = OptionsFor(cut);
   std::string text = absl::StrCat(must_agree, PrintModule(*region.before),
                                   PrintModule(*region.after));
   for (const auto& [input, range] : options.ranges) {
@@ -157,28 +258,55 @@ RegionVerdict Regions::Judge(const Cut& cut, bool must_agree,
   }
   if (const auto known = cache_.verdicts.find(text);
       known != cache_.verdicts.end())
-    return kinds_[kind] = known->second;
+    return known->second;
 
   const RegionSample sample = SampleRegion(region, options, most_work);
   work_ += sample.work;
-  const Judgement& judgement = sample.judgement;
-  RegionVerdict verdict = {judgement.verdict, judgement.guarantee,
-                           judgement.reason,  judgement.cause,
-                           judgement.inputs,  judgement.exhaustive};
+  const Judgement judgement =
+      solver_steps_ < SolverSteps(options_) / kSolverShareOfAStep
+          ? Solve(region, options, sample.judgement)
+          : sample.judgement;
+  // Sampling takes one NaN for another, and a later op may not.
+  const bool is_enumerated = judgement.exhaustive &&
+                             judgement.verdict == kIdentical &&
+                             !IsInexact(region.before->entry()->root()->type());
+  RegionVerdict verdict = {
+      judgement.verdict,          judgement.guarantee,
+      judgement.reason,           judgement.cause,
+      judgement.inputs,           judgement.proved || is_enumerated,
+      judgement.proved_over_reals};
   if (must_agree &&
       (verdict.verdict == kRounding || verdict.verdict == kSpecialValues) &&
-      !AgreeOverTheReals(*judgement.region, options))
+      !AgreeOverTheReals(*sample.judgement.region, options))
     verdict = Inconclusive("the sides are not the same over the reals",
                            "a small difference");
+  if (must_agree && verdict.verdict == kRounding && !verdict.proved &&
+      !verdict.proved_over_reals &&
+      (judgement.inputs - judgement.set_aside) * kLeastShareJudged <
+          judgement.inputs)
+    verdict = Inconclusive("most inputs left nothing to compare",
+                           "no input could be judged");
   // Another step may have more work to spend.
   if (text.size() <= kMostCachedBytes && verdict.verdict != kInconclusive)
     cache_.verdicts[text] = verdict;
-  return kinds_[kind] = verdict;
+  return verdict;
+}
+
+Judgement Regions::Solve(const Region& region, const OracleOptions& options,
+                         const Judgement& sampled) {
+  const int64_t most = SolverSteps(options_) / kSolverShareOfARegion;
+  int64_t left = most;
+  Judgement judgement = SolveRegion(region, options, sampled, left);
+  solver_steps_ += most - left;
+  return judgement;
 }
 
 // A pass may have known something of the inputs that makes a difference
 // impossible; and what looks special alone, ordinary inputs may bring about.
 RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict) {
+  if (verdict.verdict == kMiscompile && narrow.doubtful_input < 0 &&
+      MovesAThreshold(matcher_, narrow))
+    return verdict;
   Cut last = narrow;
   for (int width = 1; width <= Cutter::kWidest && verdict.verdict > kRounding;
        ++width) {
@@ -199,8 +327,11 @@ RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict) {
         verdict = std::move(wider);
       last = *std::move(cut);
     }
-    // A mask is seldom further away.
-    if (is_excused && width == Cutter::kWidest - 1) break;
+    if (is_excused && width == Cutter::kWidest - 1 &&
+        std::ranges::none_of(last.inputs, [&](Value input) {
+          return cutter_.MayBeSpecial(input);
+        }))
+      break;
   }
   if (verdict.verdict == kMiscompile && last.doubtful_input >= 0)
     return Doubtful(graph_[last.doubtful_input]);
@@ -240,11 +371,12 @@ std::optional<Mismatch> Regions::Compare(ValuePair values, bool is_widening) {
   accepted_.inputs = accepted_.inputs == 0
                          ? verdict.inputs
                          : std::min(accepted_.inputs, verdict.inputs);
-  accepted_.proved &= verdict.exhaustive && verdict.verdict == kIdentical;
+  are_proved_ &= verdict.proved;
+  are_proved_over_reals_ &= verdict.proved || verdict.proved_over_reals;
   return std::nullopt;
 }
 
-std::optional<int64_t> Regions::CountTrips(const OpenLoop& loop) {
+std::optional<Trips> Regions::CountTrips(const OpenLoop& loop) {
   for (size_t k = 0; k < loop.carried.size(); ++k) {
     if (graph_[loop.carried[k]].kind == Node::Kind::kInput &&
         cutter_.IsMasked(loop.inits[k]))
@@ -255,22 +387,79 @@ std::optional<int64_t> Regions::CountTrips(const OpenLoop& loop) {
 
 Judgement Regions::Accepted() {
   return IsFinding(accepted_.verdict, options_.allowed)
-             ? Show(worst_, worst_, accepted_)
+             ? Show(worst_, worst_, accepted_, options_.work)
              : accepted_;
 }
 
-Judgement Regions::Show(const Mismatch& mismatch) {
+void Regions::AddProofs(Judgement& judgement) const {
+  judgement.proved = are_proved_ && judgement.verdict == kIdentical;
+  judgement.proved_over_reals = !judgement.proved && are_proved_over_reals_ &&
+                                judgement.verdict <= kSpecialValues;
+}
+
+Judgement Regions::Show(const Mismatch& mismatch, double work) {
   Judgement judgement = {.verdict = mismatch.verdict,
                          .reason = mismatch.reason,
                          .cause = mismatch.cause};
   if (mismatch.verdict != kInconclusive) judgement.guarantee = mismatch.verdict;
   if (!mismatch.has_region) return judgement;
   return Show(mismatch.values, mismatch.users.value_or(mismatch.values),
-              judgement);
+              judgement, work);
+}
+
+std::optional<Arguments> Regions::Reach(const Mismatch& mismatch) const {
+  Cut cut = {.roots = mismatch.values};
+  const auto is_input = [&](Value value) {
+    return graph_[value].kind == Node::Kind::kInput;
+  };
+  const auto parameters = before_.entry()->Parameters();
+  for (const Value value :
+       graph_.PostOrder({cut.roots.first, cut.roots.second}, is_input)) {
+    const Node& node = graph_[value];
+    if (node.depends_on_device || node.is_unknown ||
+        (is_input(value) && !std::ranges::count(parameters, node.instruction)))
+      return std::nullopt;
+    if (is_input(value)) cut.inputs.push_back(value);
+  }
+  const Region region = Extract(graph_, cut, Names::kFresh);
+  const Judgement judgement =
+      JudgeBySampling(*region.before, *region.after, OptionsFor(cut.inputs));
+  if (judgement.verdict != kMiscompile || !judgement.difference)
+    return std::nullopt;
+  const Arguments ordinary =
+      OrdinaryArguments(before_, options_.seed, options_.ranges);
+  std::vector<Literal> leaves = LeavesOf(ordinary);
+  for (size_t k = 0; k < cut.inputs.size(); ++k)
+    leaves[graph_[cut.inputs[k]].index()] = judgement.difference->witness[k];
+  return WithLeaves(ordinary, leaves);
+}
+
+Judgement Regions::ShowFirstCase(const Cut& cut, Verdict wanted, double work) {
+  const auto with_frames = [](const Module& side, const Module& original) {
+    std::unique_ptr<Module> module = side.Clone();
+    module->header.stack_frames = original.header.stack_frames;
+    return module;
+  };
+  for (const DeviceCase& own :
+       CasesOf(cut, Names::kKept).value_or(std::vector<DeviceCase>())) {
+    const Region region = {with_frames(*own.region.before, before_),
+                           with_frames(*own.region.after, after_)};
+    OracleOptions options = OptionsFor(own.inputs);
+    options.work = work;
+    Judgement shown =
+        ShowRegion(region, options, kShareForOneRun * options_.work);
+    if (shown.verdict < wanted) shown = Solve(region, options, shown);
+    if (shown.verdict != wanted || !shown.difference) continue;
+    shown.region->ranges = options.ranges;
+    if (own.device != devices::kNobody)
+      absl::StrAppend(&shown.reason, ", on device ", own.device);
+    return shown;
+  }
+  return {};
 }
 
 Judgement Regions::Show(ValuePair values, ValuePair place,
-                        const Judgement& judgement) {
+                        const Judgement& judgement, double work) {
   for (int width = 0; width <= Cutter::kWidest; ++width) {
     const absl::StatusOr<Cut> cut = cutter_.Make(values, width);
     if (!cut.ok()) break;
@@ -279,15 +468,7 @@ Judgement Regions::Show(ValuePair values, ValuePair place,
       const absl::StatusOr<Cut> wider = cutter_.Make(values, 1);
       if (wider.ok() && wider->inputs.size() < cut->inputs.size()) continue;
     }
-    const auto side = [&](Value root, const Module& original) {
-      std::unique_ptr<Module> module =
-          Extract(graph_, {root}, cut->inputs, Names::kKept);
-      module->header.stack_frames = original.header.stack_frames;
-      return module;
-    };
-    Judgement shown =
-        ShowRegion({side(values.first, before_), side(values.second, after_)},
-                   OptionsFor(*cut), kShareForOneRun * options_.work);
+    Judgement shown = ShowFirstCase(*cut, judgement.verdict, work);
     if (shown.verdict != judgement.verdict || !shown.difference) continue;
 
     const Node& before = graph_[place.first];

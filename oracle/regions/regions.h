@@ -4,15 +4,22 @@
 #define HLOCHECK_ORACLE_REGIONS_REGIONS_H_
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "interpreter/devices/signature.h"
+#include "oracle/devices/device_region.h"
+#include "oracle/devices/replication.h"
 #include "oracle/judgement.h"
 #include "oracle/match/matcher.h"
 #include "oracle/regions/cut.h"
+#include "oracle/regions/extract.h"
 
 namespace hlocheck {
 
@@ -23,7 +30,8 @@ struct RegionVerdict {
   std::string reason;
   std::string cause;
   int64_t inputs = 0;
-  bool exhaustive = false;
+  bool proved = false;
+  bool proved_over_reals = false;
 };
 
 // By the regions' text. It holds for one set of options.
@@ -39,20 +47,38 @@ class Regions : public RegionJudge {
           const OracleOptions& options, RegionCache& cache, double most_work);
 
   std::optional<Mismatch> Compare(ValuePair values, bool is_widening) override;
-  std::optional<int64_t> CountTrips(const OpenLoop& loop) override;
+  std::optional<Trips> CountTrips(const OpenLoop& loop) override;
 
   // Of all the regions that Compare has accepted.
   Judgement Accepted();
-  // With the smallest region that shows it, if one does.
-  Judgement Show(const Mismatch& mismatch);
+  // Adds what is proved of them all to the judgement of the step.
+  void AddProofs(Judgement& judgement) const;
+  // With the smallest region that shows it, if one does. Sampling each may take
+  // `work`.
+  Judgement Show(const Mismatch& mismatch, double work);
+  // An input of the whole modules on which the two values differ, if sampling
+  // finds one. It does not look inside a loop or a callee, or across devices.
+  std::optional<Arguments> Reach(const Mismatch& mismatch) const;
 
  private:
-  // With `must_agree`, a harmless verdict also needs AgreeOverTheReals.
+  // With `must_agree`, a harmless verdict also needs AgreeOverTheReals, and
+  // enough inputs that were judged.
   RegionVerdict Judge(const Cut& cut, bool must_agree, double most_work);
+  // `sampled` is what sampling the region, or a projection of it, gave.
+  Judgement Solve(const Region& region, const OracleOptions& options,
+                  const Judgement& sampled);
+  RegionVerdict Judge(const Region& region, const OracleOptions& options,
+                      bool must_agree, double most_work);
   RegionVerdict Widen(const Cut& narrow, RegionVerdict verdict);
   std::vector<int64_t> KindOf(const Cut& cut) const;
-  OracleOptions OptionsFor(const Cut& cut) const;
-  Judgement Show(ValuePair values, ValuePair place, const Judgement& judgement);
+  OracleOptions OptionsFor(absl::Span<const Value> inputs) const;
+  // The cut's region or, if it spans devices, those of the devices.
+  absl::StatusOr<std::vector<DeviceCase>> CasesOf(const Cut& cut, Names names);
+  bool SpansDevices(const Cut& cut) const;
+  absl::StatusOr<Replication*> replication();
+  Judgement ShowFirstCase(const Cut& cut, Verdict wanted, double work);
+  Judgement Show(ValuePair values, ValuePair place, const Judgement& judgement,
+                 double work);
 
   const Matcher& matcher_;
   const ValueGraph& graph_;
@@ -61,14 +87,20 @@ class Regions : public RegionJudge {
   const OracleOptions& options_;
   RegionCache& cache_;
   double most_work_;
+  // Made for the first region that spans devices.
+  devices::Signature signature_;
+  std::unique_ptr<Replication> replication_;
   KnownRanges ranges_;
   // Of loops: the state whose first value is infinite or NaN.
   absl::flat_hash_set<Value> special_states_;
   Cutter cutter_{matcher_, ranges_};
   absl::flat_hash_map<std::vector<int64_t>, RegionVerdict> kinds_;
   double work_ = 0;
+  int64_t solver_steps_ = 0;
 
-  Judgement accepted_ = {.proved = true};
+  Judgement accepted_;
+  bool are_proved_ = true;
+  bool are_proved_over_reals_ = true;
   // The values that earned its verdict.
   ValuePair worst_;
 };

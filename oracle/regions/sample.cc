@@ -4,13 +4,20 @@
 #include <cmath>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "hlo/dims.h"
 #include "interpreter/interpreter.h"
+#include "interpreter/ops/index.h"
 #include "interpreter/work.h"
+#include "oracle/regions/batch.h"
+#include "oracle/regions/copies.h"
+#include "oracle/regions/indices.h"
+#include "oracle/regions/probes.h"
 #include "oracle/regions/projection.h"
+#include "oracle/regions/seams.h"
 #include "oracle/regions/shrink.h"
 #include "oracle/sampling/inputs.h"
 #include "oracle/sampling/sampling.h"
@@ -29,6 +36,16 @@ constexpr double kFullSizeWork = 1e8;
 // A finding of no more keeps its real size.
 constexpr double kReadableWork = 2e6;
 
+// A few elements may take this many times what a run may: they are the only way
+// to clear a wide region of long folds.
+constexpr double kGraceForProjections = 4;
+// A projection's lists take some 40 bytes for each term.
+constexpr double kMostGatheredTerms = 1e7;
+// For the seams that the first projection had no room for, and for spikes.
+constexpr double kWorkForSeams = 2e5;
+constexpr size_t kFewestSpikes = 4;
+constexpr size_t kMostSpikes = 16;
+
 constexpr int64_t kMostElements = 256;
 constexpr int64_t kFewestElements = 4;
 
@@ -40,7 +57,6 @@ constexpr int kFewInputs = 18;
 constexpr int kMostInputs = 108;
 constexpr double kCostlyInputWork = 2e6;
 constexpr int kFewestInputs = 4;
-constexpr int kInputsAtFullSize = 1;
 // A region of more is searched only if it compares, or if its bits differed.
 constexpr double kAlwaysSearchedWork = 3e3;
 // A search may take the work of this many runs, and at least this much.
@@ -48,16 +64,15 @@ constexpr double kRunsOfASearch = 400;
 constexpr double kLeastSearchWork = 1e9;
 
 double WorkOf(const Region& region) {
-  double work = EstimateWork(*region.before) + EstimateWork(*region.after);
-  for (const Instruction* input : region.before->entry()->Parameters())
-    work +=
-        static_cast<double>(input->shape().CheckedElementCount().value_or(0));
-  return work;
+  return EstimateWork(*region.before) + EstimateWork(*region.after);
 }
 
-bool Compares(const Module& module) {
-  return std::ranges::count(module.entry()->instructions(), Opcode::kCompare,
-                            &Instruction::opcode) > 0;
+bool Has(const Region& region, Opcode opcode) {
+  const auto has = [&](const Module& module) {
+    return std::ranges::count(module.entry()->instructions(), opcode,
+                              &Instruction::opcode) > 0;
+  };
+  return has(*region.before) || has(*region.after);
 }
 
 RegionSample Run(const Region& region, const OracleOptions& given) {
@@ -68,9 +83,9 @@ RegionSample Run(const Region& region, const OracleOptions& given) {
       std::clamp<double>(kCostlyInputWork / work, kFewestInputs, kFewInputs),
       std::min<double>(kInputWork / work, kMostInputs))));
   const bool may_search = given.search && work <= kReadableWork;
-  options.search =
-      may_search && (work <= kAlwaysSearchedWork || Compares(*region.before) ||
-                     Compares(*region.after));
+  options.search = may_search && (work <= kAlwaysSearchedWork ||
+                                  Has(region, Opcode::kCompare) ||
+                                  Has(region, Opcode::kWhile));
   Judgement judgement = JudgeBySampling(*region.before, *region.after, options);
   if (may_search && !options.search &&
       judgement.verdict > Verdict::kIdentical &&
@@ -123,127 +138,272 @@ RegionSample RunUnlessFarApart(const Region& region,
       work};
 }
 
-struct Projection {
-  Region region;
+// For a second look at what has been sampled in full elsewhere.
+OracleOptions OnOneInput(OracleOptions options) {
+  options.inputs = 1;
+  options.search = false;
+  return options;
+}
+
+bool IsSettled(const RegionSample& sample) {
+  return sample.judgement.verdict >= Verdict::kInconclusive;
+}
+
+// A sample, and what its `region` is a projection of, if it is one.
+struct Traced : RegionSample {
+  std::optional<Region> source;
   Offsets elements;
+
+  // A second look that cannot tell takes nothing from the first.
+  void Add(Traced other) {
+    other.work += work;
+    work = other.work;
+    if (other.judgement.verdict > judgement.verdict &&
+        other.judgement.verdict != Verdict::kInconclusive)
+      *this = std::move(other);
+  }
 };
 
-std::optional<Projection> ProjectSome(const Region& region, double work,
-                                      double most_work, uint64_t seed) {
-  if (work <= kSmallWork || !TermsPerElement(*region.before->entry()->root()) ||
-      !TermsPerElement(*region.after->entry()->root()))
-    return std::nullopt;
-  const Offsets chosen = ChooseElements(region, kMostElements, seed);
-  const Offsets boundaries =
-      work > std::min(most_work, kFullSizeWork) && HasSeams(region)
-          ? FindBoundaries(region, seed)
-          : Offsets();
-  for (int64_t count = kMostElements; count >= kFewestElements; count /= 4) {
-    Offsets elements(chosen.begin(),
-                     chosen.begin() + std::min(count, std::ssize(chosen)));
-    // Both ends of the list hold those of one side.
-    const int64_t half = std::min(count, std::ssize(boundaries)) / 2;
-    elements.insert(elements.end(), boundaries.begin(),
-                    boundaries.begin() + half);
-    elements.insert(elements.end(), boundaries.end() - half, boundaries.end());
-    std::ranges::sort(elements);
-    elements.erase(std::ranges::unique(elements).begin(), elements.end());
-    const double most = count == kFewestElements
-                            ? std::max(kSmallWork, std::min(most_work, work) /
-                                                       kWorkOfAGatheredTerm)
-                            : kSmallWork;
-    if (std::optional<Region> projected = Project(region, elements, most))
-      return Projection{*std::move(projected), std::move(elements)};
-  }
-  return std::nullopt;
-}
+class RegionSampler {
+ public:
+  RegionSampler(const OracleOptions& options, double most_work,
+                decltype(Run) run)
+      : options_(options), most_work_(most_work), run_(run) {}
 
-int64_t OffsetOf(DimSpan index, const Shape& shape) {
-  int64_t offset = 0;
-  for (int64_t d = 0; d < shape.rank(); ++d)
-    offset = offset * shape.dim(d) + index[d];
-  return offset;
-}
-
-// Only a harmless verdict. A constant may fit one small size by chance, not
-// two.
-std::optional<RegionSample> RunShrunk(const Region& region,
-                                      const OracleOptions& options) {
-  std::optional<RegionSample> worst;
-  for (const int64_t smallest : {3, 4}) {
-    const std::optional<Region> small = Shrink(region, smallest);
-    if (!small) return std::nullopt;
-    RegionSample sample = RunUnlessFarApart(*small, options);
-    if (sample.judgement.verdict >= Verdict::kInconclusive) return std::nullopt;
-    sample.judgement.exhaustive = false;
-    if (!worst || sample.judgement.verdict > worst->judgement.verdict)
-      worst = std::move(sample);
-  }
-  return worst;
-}
-
-RegionSample Sample(const Region& region, const OracleOptions& options,
-                    double most_work, decltype(Run) run) {
-  const double work = WorkOf(region);
-  const std::optional<Projection> projection =
-      ProjectSome(region, work, most_work, options.seed);
-  if (!projection) {
-    // As for the sum of a billion elements, which no projection makes smaller.
-    if (work > kReadableWork) {
-      if (std::optional<RegionSample> small = RunShrunk(region, options))
-        return *std::move(small);
+  Traced Sample(const Region& region) const {
+    const double work = WorkOf(region);
+    const bool is_indexed = HasVariableIndices(region);
+    if (is_indexed && work > std::min(most_work_, kReadableWork)) {
+      if (std::optional<Traced> sample = AtFixedIndices(region))
+        return *std::move(sample);
     }
-    if (work <= most_work) return run(region, options);
-    return {{.verdict = Verdict::kInconclusive,
-             .reason = "what the step changed is too costly to evaluate",
-             .cause = "a limit was reached"},
-            most_work};
+    std::optional<Traced> sample = Projected(region, options_);
+    if (sample) {
+      if (!IsSettled(*sample) && FitsAtFullSize(region) && HasSeams(region))
+        sample->Add({run_(region, OnOneInput(options_))});
+    } else if (work > kReadableWork) {
+      if (const std::optional<Region> small = WithSmallBatches(region)) {
+        Traced narrow = Sample(*small);
+        narrow.judgement.exhaustive = narrow.judgement.proved = false;
+        return narrow;
+      }
+      // As for the sum of a billion elements, which no projection makes
+      // smaller.
+      sample = Shrunk(region);
+    }
+    if (!sample && work > most_work_) {
+      return {{{.verdict = Verdict::kInconclusive,
+                .reason = "what the step changed is too costly to evaluate",
+                .cause = "a limit was reached"},
+               most_work_}};
+    }
+    if (!sample) {
+      sample = {run_(region, options_)};
+      if (!IsSettled(*sample))
+        sample->Add(Probed(region, FoldProbes(region, options_)));
+    }
+    if (is_indexed && !IsSettled(*sample) && work <= most_work_)
+      sample->Add(Probed(region, IndexProbes(region)));
+    return *std::move(sample);
   }
-  RegionSample sample = run(projection->region, options);
-  sample.judgement.exhaustive = false;
-  if (sample.judgement.verdict >= Verdict::kInconclusive ||
-      work > std::min(most_work, kFullSizeWork) || !HasSeams(region))
+
+ private:
+  bool FitsAtFullSize(const Region& region) const {
+    return WorkOf(region) <= std::min(most_work_, kFullSizeWork);
+  }
+
+  Traced Probed(const Region& region,
+                const std::vector<Arguments>& probes) const {
+    return {{TryProbes(region, probes, options_).value_or(Judgement()),
+             WorkOf(region) * static_cast<double>(probes.size())}};
+  }
+
+  static Traced From(const Region& source, Projection projection,
+                     RegionSample sample) {
+    sample.judgement.exhaustive = sample.judgement.proved = false;
+    return {std::move(sample), source, std::move(projection.elements)};
+  }
+
+  std::vector<Arguments> IndexProbes(const Region& region) const {
+    std::vector<Arguments> probes;
+    if (!CheckArgumentsFit(*region.before, options_.interpreter.limits).ok())
+      return probes;
+    const Arguments ordinary =
+        OrdinaryArguments(*region.before, options_.seed, options_.ranges);
+    for (const IndexInputs& inputs :
+         DrawIndexInputs(region, options_, /*with_profiles=*/false)) {
+      Arguments& arguments = probes.emplace_back(ordinary);
+      for (const auto& [number, value] : inputs) arguments[number] = value;
+    }
+    return probes;
+  }
+
+  // Nothing if a draw cannot be projected, or none was any evidence.
+  std::optional<Traced> AtFixedIndices(const Region& region) const {
+    std::optional<Traced> worst;
+    for (const IndexInputs& inputs :
+         DrawIndexInputs(region, options_, /*with_profiles=*/true)) {
+      const std::optional<Region> fixed =
+          FixIndices(region, inputs, options_.interpreter);
+      if (!fixed) return std::nullopt;
+      if (std::ranges::any_of(
+              fixed->before->entry()->instructions(),
+              [](const Instruction* op) { return HasUnspecifiedIndices(*op); }))
+        continue;
+      std::optional<Traced> sample =
+          Projected(*fixed, worst ? OnOneInput(options_) : options_);
+      if (!sample) return std::nullopt;
+      if (worst) {
+        worst->Add(*std::move(sample));
+      } else if (sample->judgement.verdict != Verdict::kInconclusive) {
+        worst = std::move(sample);
+      }
+      if (worst && IsSettled(*worst)) break;
+    }
+    return worst;
+  }
+
+  // Onto as many of the first of `elements` as `budget` allows, or else onto
+  // the fewest, at up to `most`.
+  static std::optional<Projection> ProjectFirst(const Region& region,
+                                                Offsets elements, double budget,
+                                                double most) {
+    for (size_t count = elements.size();;
+         count = std::max<size_t>(count / 4, kFewestElements)) {
+      elements.resize(count);
+      const bool is_last = count <= kFewestElements;
+      std::optional<Projection> projection =
+          Project(region, elements, is_last ? most : budget);
+      if (projection || is_last) return projection;
+    }
+  }
+
+  std::optional<Traced> Projected(const Region& region,
+                                  const OracleOptions& options) const {
+    const double work = WorkOf(region);
+    const Instruction& root = *region.before->entry()->root();
+    if (work <= kSmallWork || !TermsPerElement(root) ||
+        !TermsPerElement(*region.after->entry()->root()))
+      return std::nullopt;
+    const bool has_long_fold = HasLongFold(region);
+    const Seams seams = FindSeams(
+        region, has_long_fold || !FitsAtFullSize(region), options.seed);
+    const double most =
+        std::clamp(std::min(kGraceForProjections * most_work_, work) /
+                       kWorkOfAGatheredTerm,
+                   kSmallWork, kMostGatheredTerms);
+    std::optional<Projection> first =
+        ProjectFirst(region,
+                     ChooseElements(root.shape(), seams.elements, kMostElements,
+                                    options.seed),
+                     kSmallWork, most);
+    if (!first) return std::nullopt;
+    Traced sample = From(region, *first, run_(first->region, options));
+    if (!IsSettled(sample) && has_long_fold)
+      sample.Add(
+          From(region, *first,
+               Probed(first->region, FoldProbes(first->region, options))));
+
+    Offsets rest = seams.elements;
+    std::erase_if(rest, [&](int64_t element) {
+      return std::ranges::binary_search(first->elements, element);
+    });
+    if (!IsSettled(sample) && !rest.empty() && HasSeams(region)) {
+      if (const auto more = ProjectFirst(region, rest, kWorkForSeams, most))
+        sample.Add(
+            From(region, *more, run_(more->region, OnOneInput(options))));
+    }
+    if (has_long_fold && (HasSeams(region) || Has(region, Opcode::kSlice)))
+      AddSpikes(region, seams, most, sample);
     return sample;
-  OracleOptions once = options;
-  once.inputs = kInputsAtFullSize;
-  once.search = false;
-  RegionSample full = run(region, once);
-  if (full.judgement.verdict > sample.judgement.verdict &&
-      full.judgement.verdict != Verdict::kInconclusive)
-    sample.judgement = std::move(full.judgement);
-  sample.work += full.work;
-  return sample;
-}
+  }
+
+  void AddSpikes(const Region& region, const Seams& seams, double most,
+                 Traced& sample) const {
+    const double start = sample.work;
+    for (size_t k = 0;
+         k < std::min(seams.terms.size(), kMostSpikes) && !IsSettled(sample) &&
+         (k < kFewestSpikes || sample.work - start < kWorkForSeams);
+         ++k) {
+      const Seams::Term& term = seams.terms[k];
+      const std::optional<Projection> one =
+          Project(region, {term.element}, most);
+      if (!one) return;
+      const std::vector<Offsets> spike =
+          InputsRead(*term.entry, *term.array, term.offset, most);
+      sample.Add(From(region, *one,
+                      Probed(one->region, SpikeProbes(*one, spike, options_))));
+    }
+  }
+
+  // Only a harmless verdict. A constant may fit one small size by chance, not
+  // two; and the second has sums as large as the real ones.
+  std::optional<Traced> Shrunk(const Region& region) const {
+    const std::optional<Region> flat = WithoutReductionTrees(region);
+    std::optional<Traced> worst;
+    for (const int64_t smallest : {3, 4}) {
+      const std::optional<Region> small = Shrink(
+          flat.value_or(region), smallest, /*weighted=*/worst.has_value());
+      if (!small) return std::nullopt;
+      RegionSample sample = RunUnlessFarApart(*small, options_);
+      if (IsSettled(sample)) return std::nullopt;
+      sample.judgement.exhaustive = sample.judgement.proved = false;
+      if (!worst || sample.judgement.verdict > worst->judgement.verdict)
+        worst = {std::move(sample)};
+    }
+    Judgement& judgement = worst->judgement;
+    if (flat && judgement.verdict == Verdict::kIdentical &&
+        IsInexact(region.before->entry()->root()->type())) {
+      judgement.verdict = judgement.guarantee = Verdict::kRounding;
+      judgement.reason = "the terms of a sum are taken in another order";
+    }
+    return worst;
+  }
+
+  const OracleOptions& options_;
+  double most_work_;
+  decltype(&Run) run_;
+};
 
 }  // namespace
 
 RegionSample SampleRegion(const Region& region, const OracleOptions& options,
                           double most_work) {
-  return Sample(region, options, most_work, RunUnlessFarApart);
+  Traced sample =
+      RegionSampler(options, most_work, RunUnlessFarApart).Sample(region);
+  return {std::move(sample.judgement), sample.work};
 }
 
 Judgement ShowRegion(const Region& region, const OracleOptions& options,
                      double most_work) {
   const double work = WorkOf(region);
-  Judgement shown = Sample(region, options, most_work, Run).judgement;
+  const Traced sample = RegionSampler(options, most_work, Run).Sample(region);
+  const Judgement& shown = sample.judgement;
   if (!shown.difference) return shown;
-  const bool is_projected = shown.region->before != region.before;
-  if (is_projected && !ProjectSome(region, work, most_work, options.seed))
-    return shown;
+  const bool is_real = shown.region->before == region.before;
   if (work <= kReadableWork) {
-    Judgement real = is_projected ? Run(region, options).judgement : shown;
+    Judgement real = is_real ? shown : Run(region, options).judgement;
     if (real.verdict == shown.verdict) return real;
   }
+  // It was shrunk, or its batches were.
   const Shape& shape = region.before->entry()->root()->shape();
+  if (!is_real && (!sample.source ||
+                   sample.source->before->entry()->root()->shape() != shape))
+    return shown;
+
+  const Dims& index = shown.difference->index;
   const int64_t element =
-      is_projected ? ProjectSome(region, work, most_work, options.seed)
-                         ->elements[shown.difference->index[0]]
-                   : OffsetOf(shown.difference->index, shape);
-  const std::optional<Region> one = Project(
-      region, {element}, std::max(kSmallWork, work / kWorkOfAGatheredTerm));
-  if (!one || WorkOf(*one) > work / 2) return shown;
-  Judgement small = Run(*one, options).judgement;
-  if (small.verdict != shown.verdict) return shown;
+      is_real ? ops::OffsetOf(index, shape.dims()) : sample.elements[index[0]];
+  Judgement small = shown;
+  if (is_real || sample.elements.size() > 1) {
+    const std::optional<Projection> one =
+        Project(sample.source.value_or(region), {element},
+                std::clamp(work / kWorkOfAGatheredTerm, kSmallWork,
+                           kMostGatheredTerms));
+    if (!one || WorkOf(one->region) > work / 2) return shown;
+    small = Run(one->region, options).judgement;
+    if (small.verdict != shown.verdict) return shown;
+  }
   absl::StrAppend(&small.reason, ", shown for element [",
                   absl::StrJoin(Unravel(element, shape.dims()), ","), "] of ",
                   shape);

@@ -57,10 +57,6 @@ void Evidence::Add(Outcome outcome, InputKind kind,
     judgement_.difference = std::move(outcome.difference);
   }
   judgement_.guarantee = std::max(judgement_.guarantee, outcome.guarantee);
-  if (outcome.is_ordinary) {
-    judgement_.on_ordinary_inputs =
-        std::max(judgement_.on_ordinary_inputs, outcome.verdict);
-  }
 }
 
 void Evidence::CountVotes(const Outcome& outcome,
@@ -133,7 +129,6 @@ Judgement Evidence::Conclude(bool exhaustive) && {
       has_miscompile() ? std::nullopt : FindDoubt(exhaustive);
   if (!doubt) return std::move(judgement_);
   judgement_.verdict = Verdict::kInconclusive;
-  judgement_.on_ordinary_inputs = Verdict::kInconclusive;
   judgement_.guarantee = Verdict::kIdentical;
   judgement_.difference.reset();
   judgement_.cause = std::move(doubt->cause);

@@ -39,6 +39,7 @@ class Evidence {
     return judgement_.verdict == Verdict::kMiscompile;
   }
   bool has_doubt() const { return doubt_.has_value(); }
+  Verdict verdict() const { return judgement_.verdict; }
   Verdict guarantee() const { return judgement_.guarantee; }
   // Whether the modules ran on any input.
   bool has_results() const { return judgement_.inputs > failures_; }

@@ -89,6 +89,13 @@ bool IsOrdinary(const Arguments& arguments) {
       arguments, [](const Literal& argument) { return IsOrdinary(argument); });
 }
 
+bool IsOrdinaryOrZero(const Arguments& arguments) {
+  return !AnyFloat(Literal::Tuple(arguments),
+                   [](double x, const Magnitudes& ordinary) {
+                     return x != 0 && !ordinary.Hold(x);
+                   });
+}
+
 bool HasExtremeNumber(const Literal& value) {
   return AnyFloat(value, [](double x, const Magnitudes& magnitudes) {
     return std::isfinite(x) && x != 0 &&

@@ -10,6 +10,7 @@ namespace hlocheck {
 
 // Whether every float is one. A complex number needs two.
 bool IsOrdinary(const Arguments& arguments);
+bool IsOrdinaryOrZero(const Arguments& arguments);
 // Whether the square of a finite float, or of its reciprocal, overflows.
 bool HasExtremeNumber(const Literal& value);
 

@@ -37,14 +37,42 @@ int DefaultInputCount(double work) {
       std::clamp<double>(kInputWork / work, kFewInputs, kMostInputs));
 }
 
+// Each integer scalar is at most a count of trips that 16 bits do not hold.
+Arguments WithCountsWithinReach(const Arguments& input) {
+  constexpr int64_t kCount = 70'000;
+  std::vector<Literal> leaves = LeavesOf(input);
+  for (Literal& leaf : leaves) {
+    if (IsInteger(leaf.type()) && leaf.size() == 1 &&
+        leaf.GetDouble(0) > kCount)
+      leaf.SetInt(0, kCount);
+  }
+  return WithLeaves(input, leaves);
+}
+
 // A fault may show only after many trips, as when a counter is narrowed.
 void TryLongInputs(Sampler& sampler, const InputSource& source,
                    const std::vector<int>& indices) {
   for (const int index : indices) {
     if (!sampler.CanGoOn(kUsualShare)) return;
-    sampler.TryPatiently(source.Draw(index), InputKind::kOther, kLongTrips);
-    if (sampler.ran_out_of_trips()) return;
+    const Arguments input = source.Draw(index);
+    sampler.TryPatiently(input, InputKind::kOther, kLongTrips);
+    if (!sampler.ran_out_of_trips()) continue;
+    sampler.TryPatiently(source.Confined(WithCountsWithinReach(input)),
+                         InputKind::kOther, kLongTrips);
+    return;
   }
+}
+
+// Indices that break a promise of order excuse anything. These keep it.
+Arguments WithAscendingIntegers(const InputSource& source, int64_t index) {
+  const Arguments benign = source.Draw(Profile::kBenign, index);
+  std::vector<Literal> leaves = LeavesOf(benign);
+  for (Literal& leaf : leaves) {
+    for (int64_t i = 0;
+         IsInteger(leaf.type()) && leaf.size() > 1 && i < leaf.size(); ++i)
+      leaf.SetInt(i, i);
+  }
+  return source.Confined(WithLeaves(benign, leaves));
 }
 
 // Returns whether every input was tried.
@@ -78,6 +106,8 @@ bool TryGenerated(Sampler& sampler) {
       long_inputs.push_back(i);
   }
 
+  if (sampler.evidence().verdict() == Verdict::kUnspecified)
+    sampler.Try(WithAscendingIntegers(source, count));
   if (options.search && sampler.evidence().has_results() && sampler.CanGoOn()) {
     if (Enumerate(sampler, source)) return true;
     SearchCorners(sampler, work);
@@ -102,8 +132,7 @@ Judgement JudgeBySampling(const Module& before, const Module& after,
       !fits.ok()) {
     return {.verdict = Verdict::kInconclusive,
             .reason = std::string(fits.message()),
-            .cause = "the parameters are too large",
-            .on_ordinary_inputs = Verdict::kInconclusive};
+            .cause = "the parameters are too large"};
   }
   Sampler sampler(before, after, options);
   sampler.TryGiven();

@@ -86,6 +86,18 @@ constexpr Case kCases[] = {
     {"NanThatAComparisonHides", kMiscompile, kScalar,
      "r = compare(sqrt(abs(x)), f32[] constant(0)), direction=GE",
      "r = compare(sqrt(x), f32[] constant(0)), direction=GE"},
+    {"GuardOfARootDropped", kMiscompile, "ENTRY e { x = f32[] parameter(0) z = f32[] constant(0) s = sqrt(x) p = compare(x, z), direction=GT $0 }",
+     "r = select(p, s, z)", "r = copy(s)"},
+    {"GuardOfAnOverflowDropped", kMiscompile, "ENTRY e { x = f32[] parameter(0) s = log-plus-one(exponential(x)) p = compare(x, f32[] constant(20)), direction=GT $0 }",
+     "r = select(p, x, s)", "r = copy(s)"},
+    {"SaturationDropped", kMiscompile, "ENTRY e { x = f32[] parameter(0) r = f8e4m3fn[] convert($0) }",
+     "clamp(f32[] constant(-448), x, f32[] constant(448))", "x"},
+    {"FallbackOfANanChanged", kMiscompile, R"(ENTRY e { x = f32[] parameter(0) l = log(x) p = compare(l, l), direction=EQ
+       r = select(p, l, multiply(minimum(x, f32[] constant(0)), f32[] constant($0))) })", "2", "3"},
+    {"ThresholdAfterALongSum", kMiscompile, R"(ENTRY e { x = f32[4096] parameter(0) z = f32[] constant(0)
+       s = f32[] reduce(multiply(x, x), z), dimensions={0}, to_apply=sum
+       n = sqrt(s) p = compare(n, f32[] constant($0)), direction=LT
+       r = select(p, n, z) })", "1000", "1020"},
     {"NanOfBefore", kSpecialValues, kScalar, "r = log(x)", "r = log(abs(x))"},
     {"OverflowOfTheSameFormula", kSpecialValues, kScalar, "r = abs(x)", "r = sqrt(multiply(x, x))"},
     {"OverflowEvenInF64", kSpecialValues, "ENTRY e { x = f32[] parameter(0) y = f32[] parameter(1) $0 }",
@@ -113,6 +125,17 @@ constexpr Case kCases[] = {
      "r = sort(x, y), dimensions={0}, to_apply=less, is_stable=true", "r = sort(x, y), dimensions={0}, to_apply=less"},
     {"StabilityGained", kIdentical, kInts,
      "r = sort(x, y), dimensions={0}, to_apply=less", "r = sort(x, y), dimensions={0}, to_apply=less, is_stable=true"},
+    {"OverflowByTheLargestF64", kSpecialValues, "ENTRY e { x = f64[] parameter(0) y = f64[] parameter(1) c = f64[] constant(1.7976931348623157e+308) $0 }",
+     "r = divide(divide(x, y), c)", "r = divide(x, multiply(y, c))"},
+    {"TieOfZerosOfOppositeSigns", kSpecialValues, R"(never { a = f32[] parameter(0) b = f32[] parameter(1) r = pred[] constant(false) }
+       ENTRY e { x = f32[2] parameter(0) r = sort($0), dimensions={0}, to_apply=never })",
+     "add(x, f32[2] constant({0, 0}))", "x"},
+    {"OverflowIntoAConversion", kRounding, "ENTRY e { x = f32[] parameter(0) y = f32[] constant(2) r = s32[] convert(rsqrt($0)) }",
+     "divide(divide(x, x), y)", "divide(x, multiply(x, y))"},
+    {"ChoiceThatIsRoundedOtherwise", kUnspecified, "ENTRY e { x = f32[1] parameter(0) s = f32[1] parameter(1) $0 }",
+     R"(n = batch-norm-inference(x, s, x, x, x), epsilon=0.001, feature_index=0
+        r = f32[1] reduce(n, f32[] constant(0)), dimensions={}, to_apply=max)",
+     "m = multiply(x, multiply(s, rsqrt(add(x, f32[1] constant({0.001}))))) r = add(m, subtract(x, m))"},
     {"FalselyUnique", kMiscompile, kScatter, "", ", unique_indices=true"},
     {"FalselySorted", kMiscompile, kScatter, "", ", indices_are_sorted=true"},
     {"GuardThatGivesTheInterpretersValue", kMiscompile, kInts,
@@ -146,6 +169,34 @@ TEST_P(SamplingTest, GivesTheVerdict) {
 
 INSTANTIATE_TEST_SUITE_P(Edits, SamplingTest, testing::ValuesIn(kCases),
                          [](const auto& info) { return info.param.name; });
+
+TEST(GuaranteeTest, RoundingMayDecideTheSignOfAZero) {
+  EXPECT_EQ(
+      JudgeEdit(
+          kScalar, "r = round-nearest-afz(log(divide(x, f32[] constant(3.4))))",
+          "r = round-nearest-afz(log(multiply(x, f32[] constant(0.29411763))))",
+          {.inputs = 0, .given = {{F32(3.4)}}})
+          .guarantee,
+      kRounding);
+}
+
+TEST(ScatterTest, AnOrderThatOnlyRoundsOtherwiseIsNotNewlyUnspecified) {
+  constexpr char kText[] = R"(
+    less_by { a = f32[] parameter(0) b = f32[] parameter(1) r = subtract(a, b) }
+    ENTRY e { x = f32[1] parameter(0) y = f32[1] parameter(1) z = f32[1] parameter(2)
+      i = s32[2] constant({0, 0}) u = f32[2,1] constant({{-1.0914309}, {1}})
+      r = f32[1] scatter($0, i, u), update_window_dims={1}, inserted_window_dims={},
+        scatter_dims_to_operand_dims={0}, index_vector_dim=1, to_apply=less_by })";
+  const auto one = [](double value) {
+    return F32(value).Reshaped(Shape(ElementType::kF32, {1}));
+  };
+  EXPECT_LT(
+      JudgeEdit(kText, "divide(divide(x, y), z)", "divide(x, multiply(y, z))",
+                {.inputs = 0,
+                 .given = {{one(0.9204984), one(0.19420248), one(1.515972)}}})
+          .verdict,
+      kInconclusive);
+}
 
 TEST(RangesTest, NoInputLeavesThem) {
   const auto verdict = [](ValueRange range) {
@@ -195,16 +246,6 @@ TEST(GivenInputTest, AZeroElsewhereInItExcusesNothing) {
            .given = {{Literal::Of(Shape(ElementType::kF32, {2}), {0, -4})}}})
           .verdict,
       kMiscompile);
-}
-
-TEST(OrdinaryInputsTest, HaveAVerdictOfTheirOwn) {
-  const Judgement zero =
-      JudgeEdit(kScalar, "r = add(x, f32[] constant(0))", "r = copy(x)");
-  EXPECT_EQ(zero.verdict, kSpecialValues);
-  EXPECT_EQ(zero.on_ordinary_inputs, kIdentical);
-  EXPECT_EQ(
-      JudgeEdit(kScalar, "r = log(x)", "r = log(abs(x))").on_ordinary_inputs,
-      kSpecialValues);
 }
 
 TEST(BudgetTest, TooLittleWorkIsInconclusive) {

@@ -171,7 +171,9 @@ Instruction* PadIntoConvolution(const Instruction& convolution, Builder& b) {
 constexpr Rule kPadIntoConvolution = {
     .name = "pad-into-convolution",
     .formula = "convolution(pad(x, 0), k) => convolution(x, k, padded)",
-    .guarantee = kIdentical,
+    // A hole of a dilation is skipped, where a zero would meet an infinite
+    // weight.
+    .guarantee = kSpecialValues,
     .roots = kConvolution,
     .apply = PadIntoConvolution,
     .example = R"(ENTRY e {

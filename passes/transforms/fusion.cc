@@ -128,13 +128,13 @@ class Fuser {
         module.AddComputation(module.FreshName("fused_computation"));
     body->carried = computation_.carried;
     // Fusions take the ids after the instructions', and are no more in number.
-    twins_.resize(2 * size_);
+    clones_.resize(2 * size_);
     InstructionList arguments;
     for (Instruction* member = first_member_[last.id()]; member != nullptr;
          member = next_member_[member->id()]) {
       for (Instruction* operand : member->operands())
         BringIn(*operand, *body, arguments);
-      AddTwin(*member, *body);
+      AddClone(*member, *body);
     }
     Instruction fusion(Opcode::kFusion, last.shape(), std::move(arguments));
     fusion.mutable_callees() = {body};
@@ -145,30 +145,30 @@ class Fuser {
 
   void BringIn(Instruction& operand, Computation& body,
                InstructionList& arguments) {
-    if (twins_[operand.id()].body == &body) return;
+    if (clones_[operand.id()].body == &body) return;
     if (IsRepeated(&operand)) {
       for (Instruction* scalar : operand.operands())
         BringIn(*scalar, body, arguments);
-      AddTwin(operand, body);
+      AddClone(operand, body);
       return;
     }
     Instruction parameter =
         MakeParameter(std::ssize(arguments), operand.shape());
     parameter.set_name(operand.name());
-    twins_[operand.id()] = {&body, body.Add(std::move(parameter))};
+    clones_[operand.id()] = {&body, body.Add(std::move(parameter))};
     arguments.push_back(&operand);
   }
 
   // It keeps its name, which tells a reader where it came from.
-  void AddTwin(const Instruction& original, Computation& body) {
-    Instruction twin = original;
-    for (Instruction*& operand : twin.mutable_operands())
-      operand = twins_[operand->id()].instruction;
-    twins_[original.id()] = {&body, body.Add(std::move(twin))};
+  void AddClone(const Instruction& original, Computation& body) {
+    Instruction clone = original;
+    for (Instruction*& operand : clone.mutable_operands())
+      operand = clones_[operand->id()].instruction;
+    clones_[original.id()] = {&body, body.Add(std::move(clone))};
   }
 
   // What stands for an instruction in the latest body that has it.
-  struct Twin {
+  struct Clone {
     const Computation* body = nullptr;
     Instruction* instruction = nullptr;
   };
@@ -180,7 +180,7 @@ class Fuser {
   std::vector<int32_t> groups_;
   std::vector<Instruction*> next_member_;
   std::vector<Instruction*> first_member_;
-  std::vector<Twin> twins_;
+  std::vector<Clone> clones_;
 };
 
 // By id: whether a computation is, or is called from, the body of a fusion or a

@@ -15,6 +15,7 @@ cc_library(
         "//hlo/text:parser",
         "//hlo/verifier",
         "//interpreter",
+        "//interpreter/devices:arguments",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status:statusor",
     ],

@@ -9,6 +9,7 @@
 #include "hlo/error_position.h"
 #include "hlo/text/parser.h"
 #include "hlo/verifier/verifier.h"
+#include "interpreter/devices/arguments.h"
 #include "interpreter/interpreter.h"
 
 namespace hlocheck::report {
@@ -64,18 +65,12 @@ absl::Status Validity(const Side& side) {
 absl::StatusOr<Literal> OutputOnWitness(const Side& side,
                                         const Finding& finding) {
   RETURN_IF_ERROR(Validity(side));
-  std::vector<Shape> shapes;
-  for (const Instruction* parameter : side.module()->entry()->Parameters())
-    shapes.push_back(parameter->shape());
-  const Shape all = Shape::Tuple(std::move(shapes));
-  if (!std::ranges::equal(all.Leaves(), finding.witness, Compatible, {},
-                          &Literal::shape))
+  const auto arguments = devices::AsArguments(finding.witness, *side.module());
+  if (!arguments)
     return absl::InvalidArgumentError("the witness does not fit the modules");
   ASSIGN_OR_RETURN(
       const Literal result,
-      Evaluate(*side.module(),
-               Literal::FromLeaves(all, finding.witness).elements(),
-               {.limits = kEvaluationLimits}));
+      Evaluate(*side.module(), *arguments, {.limits = kEvaluationLimits}));
   const std::vector<Literal> outputs = result.Leaves();
   const int64_t output = finding.symptom->output;
   if (output < 0 || output >= std::ssize(outputs))

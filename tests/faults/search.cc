@@ -18,8 +18,8 @@ std::optional<int64_t> ModulesToFind(const Pass& faulty, uint64_t seed,
   plan.oracle.allowed = AllowedFor(faulty);
   const auto pipeline = BuiltInPasses({&faulty});
   for (int64_t number = 0; number < max_modules; ++number) {
-    if (CheckStep(plan.MakeModule(number), *pipeline,
-                  plan.OptionsFor(number).oracle)
+    const auto module = plan.MakeModule(number);
+    if (CheckStep(module, *pipeline, plan.OptionsFor(number, *module).oracle)
             .value()
             .is_finding()) {
       return number + 1;

@@ -1,5 +1,5 @@
-// The matcher and the cutting of regions, held to the interpreter on generated
-// modules.
+// The matcher, the solver and the cutting of regions, held to the interpreter
+// on generated modules.
 #include "oracle/match/matcher.h"
 
 #include <algorithm>
@@ -17,15 +17,18 @@
 #include "hlo/verifier/verifier.h"
 #include "interpreter/interpreter.h"
 #include "oracle/regions/extract.h"
+#include "oracle/regions/indices.h"
 #include "oracle/regions/projection.h"
+#include "oracle/regions/seams.h"
 #include "oracle/sampling/inputs.h"
+#include "oracle/solver/solver.h"
 #include "passes/registry.h"
 
 namespace hlocheck {
 namespace {
 
 constexpr uint64_t kModules = 1000;
-constexpr InterpreterOptions kOptions = {.limits = {.max_loop_trips = 200}};
+const InterpreterOptions kOptions = {.limits = {.max_loop_trips = 200}};
 
 void EditAttribute(Instruction& instruction, Random& random) {
   Attributes a = instruction.attributes();
@@ -131,6 +134,18 @@ TEST(MatcherTest, WhatIsProvedEvaluatesTheSame) {
   EXPECT_EQ(wrong, 0);
 }
 
+TEST(MatcherTest, WhatOnlyTheSolverProvesEvaluatesTheSame) {
+  const auto [proved, wrong] = TryMutants([](const Module& before,
+                                             const Module& after) {
+    return !Matcher(before, after).Prove() &&
+           SolveModules(before, after,
+                        {.interpreter = kOptions, .solver_steps = 20'000}, {})
+               .proved;
+  });
+  EXPECT_GT(proved, kModules / 10);
+  EXPECT_EQ(wrong, 0);
+}
+
 TEST(MatcherTest, AMatcherThatOnlyCountsInstructionsIsCaught) {
   EXPECT_GT(TryMutants([](const Module& before, const Module& after) {
               return before.InstructionCount() == after.InstructionCount();
@@ -150,13 +165,30 @@ bool MayRepeatItsInit(const Instruction* instruction) {
 TEST(ProjectionTest, GivesTheChosenElementsOfTheExtractedModule) {
   using enum Opcode;
   const Generator generator =
-      Generator::Create(
-          {.ops = {kAdd,          kBitcast,         kBroadcast,    kCall,
-                   kConcatenate,  kConditional,     kConvolution,  kDot,
-                   kDynamicSlice, kGetTupleElement, kIota,         kMultiply,
-                   kPad,          kReduce,          kReduceWindow, kReshape,
-                   kReverse,      kSlice,           kTranspose,    kTuple},
-           .types = {ElementType::kS32, ElementType::kPred}})
+      Generator::Create({.ops = {kAdd,
+                                 kBitcast,
+                                 kBroadcast,
+                                 kCall,
+                                 kConcatenate,
+                                 kConditional,
+                                 kConvolution,
+                                 kDot,
+                                 kDynamicSlice,
+                                 kDynamicUpdateSlice,
+                                 kGather,
+                                 kScatter,
+                                 kGetTupleElement,
+                                 kIota,
+                                 kMultiply,
+                                 kPad,
+                                 kReduce,
+                                 kReduceWindow,
+                                 kReshape,
+                                 kReverse,
+                                 kSlice,
+                                 kTranspose,
+                                 kTuple},
+                         .types = {ElementType::kS32, ElementType::kPred}})
           .value();
   int projected = 0;
   for (uint64_t seed = 0; seed < kModules; ++seed) {
@@ -191,13 +223,15 @@ TEST(ProjectionTest, GivesTheChosenElementsOfTheExtractedModule) {
           {.literal = LeavesOf(arguments)[parameter->attributes().index]});
       parameter->set_opcode(kConstant);
     }
-    Offsets elements = ChooseElements({closed, closed}, 5, seed);
-    std::ranges::sort(elements);
-    const std::optional<Region> region =
-        Project({closed, closed}, elements, 1e9);
-    if (!region) continue;
+    std::optional<Region> fixed = FixIndices({closed, closed}, {}, {});
+    ASSERT_TRUE(fixed) << PrintModule(*closed);
+    const std::optional<Projection> projection =
+        Project(fixed.value_or(Region()),
+                ChooseElements(expected.shape(), {}, 5, seed), 1e9);
+    if (!projection) continue;
+    const Offsets& elements = projection->elements;
     ++projected;
-    const Literal got = Evaluate(*region->before, {}).value();
+    const Literal got = Evaluate(*projection->region.before, {}).value();
     for (int64_t k = 0; k < got.size(); ++k)
       ASSERT_TRUE(SameElement(got, k, expected, elements[k]))
           << PrintModule(*closed);

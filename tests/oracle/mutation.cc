@@ -21,7 +21,7 @@ using enum Opcode;
 
 constexpr double kMoved = 0.02;
 constexpr double kSteady = 1e-4;
-constexpr InterpreterOptions kBrief = {.limits = {.max_loop_trips = 4000}};
+const InterpreterOptions kBrief = {.limits = {.max_loop_trips = 4000}};
 
 constexpr std::pair<Opcode, Opcode> kSwaps[] = {
     {kAdd, kSubtract},     {kSubtract, kAdd},    {kMultiply, kAdd},

@@ -1,7 +1,9 @@
 // The time that the oracle takes, with its default options, on one core.
 #include <algorithm>
 #include <chrono>
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "benchmark/benchmark.h"
@@ -12,14 +14,16 @@
 namespace hlocheck {
 namespace {
 
-void EveryPair(benchmark::State& state) {
+// Sampling alone, or with the solver.
+void EveryPair(benchmark::State& state, std::optional<int64_t> solver_steps) {
   const std::vector<LabelledPair> pairs = LoadLabelledPairs();
   std::vector<double> times;
   for (auto _ : state) {
     for (const LabelledPair& pair : pairs) {
       const auto start = std::chrono::steady_clock::now();
       benchmark::DoNotOptimize(
-          Judge(*pair.before, *pair.after, {.given = pair.stress}));
+          Judge(*pair.before, *pair.after,
+                {.given = pair.stress, .solver_steps = solver_steps}));
       times.push_back(std::chrono::duration<double, std::milli>(
                           std::chrono::steady_clock::now() - start)
                           .count());
@@ -29,7 +33,9 @@ void EveryPair(benchmark::State& state) {
   state.counters["median_ms"] = times[times.size() / 2];
   state.counters["worst_ms"] = times.back();
 }
-BENCHMARK(EveryPair)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(EveryPair, sampling, 0)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(EveryPair, solver, std::nullopt)
+    ->Unit(benchmark::kMillisecond);
 
 // A JAX program against what XLA's pipeline makes of it.
 void Program(benchmark::State& state, const std::filesystem::path& optimised) {

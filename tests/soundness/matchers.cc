@@ -41,6 +41,14 @@ MATCHER_P(PreservesMatcher, promise,
   return IsSettledAndHarmless(arg) && arg.judgement->guarantee <= promise;
 }
 
+MATCHER_P(IsProvedMatcher, over_reals,
+          absl::StrCat(negation ? "is not" : "is", " proved ",
+                       over_reals ? "over the reals" : "for every input")) {
+  return IsSettledAndHarmless(arg) &&
+         (arg.judgement->proved ||
+          (over_reals && arg.judgement->proved_over_reals));
+}
+
 MATCHER_P(FiredMatcher, rule,
           absl::StrCat(negation ? "did not fire " : "fired ", rule)) {
   return absl::c_linear_search(arg.fired, rule);
@@ -54,7 +62,10 @@ std::string DescribeHarmless(const PassCheck& check) {
   if (!check.changed) return "the pass changed nothing";
   const Judgement& judgement = *check.judgement;
   return absl::StrCat(
-      Name(judgement.verdict), " on ", judgement.inputs, " inputs",
+      Name(judgement.verdict),
+      judgement.proved ? ", proved"
+                       : absl::StrCat(" on ", judgement.inputs, " inputs"),
+      judgement.proved_over_reals ? ", proved over the reals" : "",
       judgement.reason.empty() ? "" : ": ", judgement.reason,
       "\nrules fired: ", absl::StrJoin(check.fired, ", "), "\n", check.after);
 }
@@ -89,6 +100,12 @@ testing::Matcher<const PassCheck&> IsSound() { return IsSoundMatcher(); }
 
 testing::Matcher<const PassCheck&> Preserves(Guarantee guarantee) {
   return PreservesMatcher(AsVerdict(guarantee));
+}
+
+testing::Matcher<const PassCheck&> IsProved() { return IsProvedMatcher(false); }
+
+testing::Matcher<const PassCheck&> IsProvedOverTheReals() {
+  return IsProvedMatcher(true);
 }
 
 testing::Matcher<const PassCheck&> Fired(std::string rule) {

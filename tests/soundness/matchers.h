@@ -41,6 +41,10 @@ PassCheck CheckPass(const Pass& pass, std::string_view hlo,
 testing::Matcher<const PassCheck&> IsSound();
 // IsSound, and no worse than `guarantee` on this module.
 testing::Matcher<const PassCheck&> Preserves(Guarantee guarantee);
+// IsSound, and the verdict holds for every input of this module's shapes.
+testing::Matcher<const PassCheck&> IsProved();
+// IsProved, or sound and proved the same with floats taken as real numbers.
+testing::Matcher<const PassCheck&> IsProvedOverTheReals();
 testing::Matcher<const PassCheck&> Fired(std::string rule);
 // The pass ran, and left the module as it was.
 testing::Matcher<const PassCheck&> IsUnchanged();

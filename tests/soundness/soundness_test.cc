@@ -40,9 +40,10 @@ std::shared_ptr<const Pipeline> PlantedWithout(
 }
 
 TEST(MatcherTest, SoundChangeMatches) {
-  EXPECT_THAT(CheckEdited("f32", "s32"),
-              AllOf(Fired("not-of-less"), Not(Fired("add-zero")), IsSound(),
-                    Preserves(Guarantee::kIdentical), Not(IsUnchanged())));
+  EXPECT_THAT(
+      CheckEdited("f32", "s32"),
+      AllOf(Fired("not-of-less"), Not(Fired("add-zero")), IsSound(), IsProved(),
+            Preserves(Guarantee::kIdentical), Not(IsUnchanged())));
 }
 
 TEST(MatcherTest, BrokenGuaranteeIsUnsoundAndExplained) {
@@ -60,7 +61,8 @@ TEST(MatcherTest, PreservesCanAskForMoreThanTheRulePromises) {
                 zero = f32[] constant(0)
                 ROOT r = f32[] add(x, zero) })"),
               AllOf(IsSound(), Preserves(Guarantee::kSpecialValues),
-                    Not(Preserves(Guarantee::kRounding))));
+                    Not(Preserves(Guarantee::kRounding)), Not(IsProved()),
+                    IsProvedOverTheReals()));
 }
 
 TEST(MatcherTest, NoChangeIsNoEvidenceOfSoundness) {
@@ -69,7 +71,7 @@ TEST(MatcherTest, NoChangeIsNoEvidenceOfSoundness) {
 
 TEST(MatcherTest, TextThatIsNoModuleMatchesNothing) {
   const PassCheck check = CheckEdited("not(less)", "not(lesser)");
-  EXPECT_THAT(check, Not(AnyOf(IsSound(), IsUnchanged(),
+  EXPECT_THAT(check, Not(AnyOf(IsSound(), IsUnchanged(), IsProvedOverTheReals(),
                                Preserves(Guarantee::kSpecialValues))));
   EXPECT_THAT(check.description, HasSubstr("lesser"));
 }

@@ -16,6 +16,7 @@ cc_test(
         "//base:files",
         "//finding",
         "//finding:folder",
+        "//finding:replay",
         "//fuzz/campaign:signature",
         "//fuzz/campaign:suppressions",
         "//tests:shell_test_base",
@@ -27,8 +28,27 @@ cc_test(
 cc_test(
     name = "real_xla_test",
     size = "large",
-    srcs = ["real_xla_test.cc"],
+    srcs = [
+        "devices_test.cc",
+        "real_xla_test.cc",
+    ],
     tags = ["xla"],
+    deps = [
+        ":known_faults",
+        "//tests:shell_test_base",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest_main",
+        "@nlohmann_json//:json",
+    ],
+)
+
+# Needs 6 GB of CUDA libraries; docs/xla.md says how to run it.
+cc_test(
+    name = "gpu_test",
+    size = "large",
+    srcs = ["gpu_test.cc"],
+    env_inherit = ["XLA_GPU_PYTHON"],
+    tags = ["manual"],
     deps = [
         ":known_faults",
         "//tests:shell_test_base",

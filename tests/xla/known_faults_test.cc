@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "finding/finding.h"
 #include "finding/folder.h"
+#include "finding/replay.h"
 #include "fuzz/campaign/signature.h"
 #include "fuzz/campaign/suppressions.h"
 #include "gmock/gmock.h"
@@ -34,11 +35,10 @@ TEST_P(XlaCorpusTest, IsDocumentedAndSuppressedAndReplays) {
   })) << signature.ToString();
 
   if (finding.verdict != Verdict::kMiscompile) return;
-  const Ran ran =
-      Shell("cd $CORPUS/xla/" + GetParam() +
-            " && hlocheck equiv before.hlo after.hlo --args witness.npz "
-            "--inputs 0");
-  EXPECT_THAT(ran.out, testing::StartsWith("miscompile")) << ran.err;
+  const Ran ran = Shell("cd $CORPUS/xla/" + GetParam() + " && " +
+                        ReplayCommand(finding, /*folder=*/""));
+  EXPECT_EQ(ran.status, 1) << ran.err;
+  EXPECT_THAT(ran.out, testing::HasSubstr("miscompile"));
   if (finding.pass == "codegen") {
     EXPECT_THAT(ran.out,
                 testing::HasSubstr("before    " + finding.symptom->before));

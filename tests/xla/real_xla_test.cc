@@ -57,6 +57,31 @@ TEST_F(RealXlaTest, ClearsARealProgramFromItsImportToItsCode) {
                           {"xla", "import", "algsimp", "fusion", "codegen"}));
 }
 
+TEST_F(RealXlaTest, CutsAFaultOfTheCodeDownToItsKernel) {
+  Write("m.hlo", R"(ENTRY e {
+    x = c64[3] parameter(0)
+    y = c64[3] parameter(1)
+    z = f32[4] parameter(2)
+    ROOT r = tuple(negate(z), maximum(x, y)) })");
+  const Json finding = Xla("check m.hlo --json").json()["findings"].at(0);
+  EXPECT_THAT(finding["kernel"].get<std::string>(), HasSubstr("maximum"));
+  EXPECT_EQ(finding["witness_arrays"], 2);
+  EXPECT_EQ(Shell(finding["replay"].get<std::string>()).status, 1);
+}
+
+TEST_F(RealXlaTest, LapackGivesWhatItsCallsMean) {
+  const Ran ran = Xla(
+      "check $CORPUS/libraries/factorisations.hlo --passes codegen --inputs 2");
+  EXPECT_EQ(ran.status, 0) << ran.out;
+}
+
+TEST_F(RealXlaTest, AGpuNeedsTheCudaBuild) {
+  const Ran ran =
+      Xla("check $CORPUS/libraries/factorisations.hlo --target h100");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.err, HasSubstr("jaxlib=0.10.2=cuda129*"));
+}
+
 TEST_F(RealXlaTest, BlamesOnePassAndOnlyAmongThoseNamed) {
   Write("m.hlo", kSquare);
   EXPECT_THAT(Blamed("check m.hlo"), ElementsAre("algsimp miscompile"));
@@ -169,6 +194,25 @@ TEST_F(RealXlaTest, ACampaignFindsAFaultWhateverTheJobsUnlessItIsKnown) {
   EXPECT_THAT(ran.out, HasSubstr("a known fault, suppressed"));
 }
 
+TEST_F(RealXlaTest, ASegmentationFaultIsOneFaultWhateverItsOp) {
+  Shell(
+      "cp $CORPUS/xla/fused_complex_acos/input.hlo a.hlo; sed 's/ acos(/ "
+      "sinh(/' a.hlo >b.hlo");
+  EXPECT_EQ(Blamed("check a.hlo b.hlo --out found").size(), 2);
+  const Json merged = Shell("hlocheck report found --json").json();
+  ASSERT_EQ(merged["findings"].size(), 1);
+  EXPECT_THAT(merged["findings"][0]["fault"], HasSubstr("in xla::emitters::"));
+}
+
+TEST_F(RealXlaTest, ABugReportFailsHoweverNearTheWrongValueIs) {
+  // Without the test of closeness, only that of the wrong element is left.
+  Shell("cp $CORPUS/xla/complex_maximum/* .");
+  Xla("check input.hlo --args witness.npz --out found");
+  const Ran ran = Shell(
+      R"sh(hlocheck report found/* | sed -n '/^```python$/,/^```$/p' | grep -v '^```\|allclose' >show.py && "$XLA_PYTHON" show.py)sh");
+  EXPECT_THAT(ran.err, HasSubstr("AssertionError: output 0")) << ran.out;
+}
+
 TEST_F(RealXlaTest, LeavesNothingBehindWhenItIsKilled) {
   const Ran ran = Shell(R"sh(
     mkdir tmp; export TMPDIR=$PWD/tmp
@@ -185,17 +229,14 @@ class KnownFaultTest : public RealXlaTest,
                        public testing::WithParamInterface<std::string> {};
 
 TEST_P(KnownFaultTest, ItsBugReportShowsItWithJaxlibAlone) {
-  const Ran ran = Shell(absl::StrCat(
-      "hlocheck report $CORPUS/xla/", GetParam(),
-      R"sh( | sed -n '/^```python$/,/^```$/p' | grep -v '^```' >show.py && "$XLA_PYTHON" show.py)sh"));
-  constexpr int kSignalBase = 128;
+  const Ran ran = Shell(RunScriptOf(GetParam(), "$XLA_PYTHON"));
   if (ran.status > kSignalBase) return;
   EXPECT_THAT(ran.err, testing::ContainsRegex("AssertionError|JaxRuntimeError"))
       << ran.out;
 }
 
 INSTANTIATE_TEST_SUITE_P(Corpus, KnownFaultTest,
-                         testing::ValuesIn(KnownFaults()),
+                         testing::ValuesIn(KnownFaultsOf(/*gpu=*/false)),
                          [](const auto& info) { return info.param; });
 
 }  // namespace

@@ -15,7 +15,6 @@ cc_library(
 
 cc_library(
     name = "test_headers",
-    testonly = True,
     hdrs = ["test.h"],
     visibility = ["//visibility:private"],
     deps = [
@@ -33,4 +32,18 @@ precompiled_header(
     name = "test",
     testonly = True,
     library = ":test_headers",
+)
+
+precompiled_header(
+    name = "library_for_tidy",
+    for_tidy = True,
+    library = ":library_headers",
+    tags = ["manual"],
+)
+
+precompiled_header(
+    name = "test_for_tidy",
+    for_tidy = True,
+    library = ":test_headers",
+    tags = ["manual"],
 )

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -22,4 +21,10 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+
+// clang-tidy walks all that is precompiled, so it gets only what most need.
+#ifndef HLOCHECK_FOR_TIDY
+#include <filesystem>
+
 #include "nlohmann/json.hpp"
+#endif

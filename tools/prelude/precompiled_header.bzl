@@ -1,16 +1,21 @@
 """Precompiles a library's one header, with the flags of the build at hand."""
 
 load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain")
-load("//tools:compile_flags.bzl", "compile_flags")
+load("//tools:compile_flags.bzl", "compile_flags", "tidy_tools")
 
 def _impl(ctx):
     toolchain = find_cc_toolchain(ctx)
     context = ctx.attr.library[CcInfo].compilation_context
     [header] = context.direct_public_headers
     pch = ctx.actions.declare_file(ctx.label.name + ".pch")
+    compiler, flags = toolchain.compiler_executable, []
+    if ctx.attr.for_tidy:
+        folder, flags = tidy_tools(toolchain)
+        compiler = folder + "/clang-22"
+        flags.append("-DHLOCHECK_FOR_TIDY")
     ctx.actions.run(
-        executable = toolchain.compiler_executable,
-        arguments = compile_flags(ctx, toolchain, context) + [
+        executable = compiler,
+        arguments = compile_flags(ctx, toolchain, context) + flags + [
             "-fpch-instantiate-templates",
             "-Xclang",
             "-fno-pch-timestamp",
@@ -33,6 +38,7 @@ def _impl(ctx):
 precompiled_header = rule(
     implementation = _impl,
     attrs = {
+        "for_tidy": attr.bool(doc = "Whether clang-tidy, which is another version of clang, reads it."),
         "library": attr.label(providers = [CcInfo]),
         "_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
     },

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "hlo/number_format.h"
 #include "interpreter/interpreter.h"
 #include "oracle/enclosure/encloser.h"
 
@@ -32,7 +33,11 @@ Literal OtherChoice(const Enclosure& array, uint64_t pattern) {
   Literal value = array.center();
   for (int64_t i = 0; !array.is_exact() && i < array.size(); ++i) {
     const double radius = array.radius(i);
-    if (radius == 0) continue;
+    // A tie of zeros leaves only the sign open, which is a special value.
+    const bool is_sign = IsInexact(value.type()) &&
+                         MagnitudeAt(value, i) == 0 &&
+                         radius <= FormatOf(value.type()).min_positive;
+    if (radius == 0 || is_sign) continue;
     if (value.type() == ElementType::kPred) {
       value.SetInt(i, 1 - value.GetInt(i));
     } else if (IsInteger(value.type()) && radius == kOpen) {

@@ -12,6 +12,8 @@ constexpr char kBeyondNoise[] =
     "the results differ over the reals, by far more than rounding moves them";
 constexpr char kMadeSpecial[] =
     "a NaN or an infinity is now made of ordinary numbers";
+constexpr char kUnguarded[] =
+    "a NaN or an infinity that a select discarded now reaches the result";
 constexpr char kNarrowed[] =
     "a value is rounded to a narrower type than before";
 
@@ -134,18 +136,29 @@ class Classifier {
     ASSIGN_OR_RETURN(SpecialValues special,
                      TakeSpecialValues(sample_, rounds, elements));
     classes_.special.Insert(special.explained);
+    if (!special.unguarded.empty())
+      classes_.violation = {kUnguarded, special.unguarded.front()};
     after_diverges_ |= special.after_diverges;
     if (elements.empty() && special.made_by_after.empty()) return ElementSet();
 
     Bounds bounds;
-    ASSIGN_OR_RETURN(bounds.before, EncloseSide(sample_, sample_.before,
-                                                {.rounds = rounds,
-                                                 .special_values = true,
-                                                 .unspecified = true}));
+    ASSIGN_OR_RETURN(
+        bounds.before,
+        EncloseSide(
+            sample_, sample_.before,
+            {.rounds = rounds,
+             .is_settled = sample_.is_ordinary ? SharedTests(sample_) : nullptr,
+             .special_values = true,
+             .unspecified = true}));
     ASSIGN_OR_RETURN(bounds.after,
                      EncloseSide(sample_, sample_.after,
                                  {.rounds = rounds,
                                   .special_values = !sample_.is_ordinary}));
+    if (!rounds) {
+      ASSIGN_OR_RETURN(const std::vector<Literal>* wide,
+                       WideOutputs(sample_, sample_.after));
+      bounds.AllowRoundingOfAChoice(elements, *wide);
+    }
     classes_.unspecified.Insert(bounds.TakeOverlapping(elements));
     classes_.unspecified.Insert(
         special.made_by_after.TakeIf([&](OutputElement element) {

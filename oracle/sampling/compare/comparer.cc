@@ -1,6 +1,8 @@
 #include "oracle/sampling/compare/comparer.h"
 
 #include <algorithm>
+#include <memory>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -9,6 +11,7 @@
 #include "hlo/dims.h"
 #include "oracle/sampling/compare/classify.h"
 #include "oracle/sampling/compare/steps.h"
+#include "oracle/sampling/compare/vector_signs.h"
 #include "oracle/sampling/ordinary.h"
 
 namespace hlocheck {
@@ -82,12 +85,52 @@ absl::StatusOr<Verdict> Guarantee(const Sample& sample, Classes classes,
   return classes.rounded.empty() ? kIdentical : kRounding;
 }
 
+// The outcome of a violation, which other signs of a factorisation's vectors
+// may explain.
+absl::StatusOr<Outcome> JudgeViolation(const Sample& sample,
+                                       const Violation& violation,
+                                       const ElementSet& differing) {
+  Outcome fault = Earned(kMiscompile, violation, sample, differing);
+  ASSIGN_OR_RETURN(const std::unique_ptr<Module> module,
+                   WithNearestSigns(sample, violation.element));
+  if (module == nullptr) return fault;
+  ASSIGN_OR_RETURN(const Literal result,
+                   Evaluate(*module, sample.arguments, sample.options));
+  const Subject subject(*module);
+  std::optional<Sharing> sharing;
+  Sample nearest = sample;
+  nearest.before = {&subject, result.Leaves()};
+  if (sample.after.subject != nullptr)
+    nearest.sharing = &sharing.emplace(*module, sample.after.subject->module());
+  ASSIGN_OR_RETURN(Classes classes,
+                   Classify(nearest, DifferentBits(nearest), kIdentical));
+  sample.cost = nearest.cost;
+  if (!classes.violation && !classes.only_after_is_unstable) {
+    Outcome outcome = Earned(
+        kUnspecified,
+        {"the results differ only in the signs of a factorisation's vectors",
+         violation.element, sample.Gap(violation.element)},
+        sample, differing);
+    outcome.guarantee = kIdentical;
+    outcome.unstable = std::move(classes.unstable);
+    outcome.is_chaotic = classes.is_chaotic;
+    return outcome;
+  }
+  // Two modules make the same choices here, but a library makes its own.
+  if (sample.after.subject != nullptr) return fault;
+  return Outcome{.verdict = kInconclusive,
+                 .reason =
+                     "the result hangs on a factorisation's choice of "
+                     "vectors, and no choice that was tried gives it",
+                 .cause = "a basis is unspecified"};
+}
+
 absl::StatusOr<Outcome> JudgeValues(const Sample& sample, Verdict known) {
   const ElementSet differing = DifferentBits(sample);
   if (differing.empty()) return Outcome();
   ASSIGN_OR_RETURN(Classes classes, Classify(sample, differing, known));
   if (classes.violation)
-    return Earned(kMiscompile, *classes.violation, sample, differing);
+    return JudgeViolation(sample, *classes.violation, differing);
   if (classes.only_after_is_unstable) {
     return Outcome{
         .verdict = kInconclusive,
@@ -184,6 +227,14 @@ Outcome Comparer::Compare(const Arguments& arguments,
 Outcome Comparer::AfterFailed(const Arguments& arguments, const Literal& before,
                               const absl::Status& failure,
                               const InterpreterOptions& options) const {
+  const Side side = {&before_, before.Leaves()};
+  // A collective that only some devices reach.
+  if (absl::IsFailedPrecondition(failure)) {
+    Outcome stuck = Earned(kMiscompile, {""},
+                           {arguments, options, nullptr, side, side}, {});
+    stuck.reason = failure.message();
+    return stuck;
+  }
   Outcome outcome = Failed(failure);
   // A NaN or an overflow may keep a loop going.
   if (!absl::IsResourceExhausted(failure) || !after_.has_loop() ||
@@ -196,7 +247,6 @@ Outcome Comparer::AfterFailed(const Arguments& arguments, const Literal& before,
         "on one input a loop that ended now runs on: ", failure.message());
     return outcome;
   }
-  const Side side = {&before_, before.Leaves()};
   outcome = Earned(kMiscompile,
                    {"a loop that ended now comes back to an earlier state, and "
                     "never ends"},

@@ -17,6 +17,11 @@ namespace {
 constexpr double kTightUlps = 64;
 constexpr double kTightFraction = 1.0 / 32;
 
+double TightRadius(const Literal& value, int64_t i) {
+  return std::min(kTightUlps * FormatOf(value.type()).epsilon, kTightFraction) *
+         MagnitudeAt(value, i);
+}
+
 }  // namespace
 
 ElementSet Bounds::TakeOverlapping(ElementSet& elements) const {
@@ -26,15 +31,35 @@ ElementSet Bounds::TakeOverlapping(ElementSet& elements) const {
   });
 }
 
+void Bounds::AllowRoundingOfAChoice(const ElementSet& elements,
+                                    const std::vector<Literal>& wide) {
+  elements.ForEach([&](OutputElement element) {
+    Enclosure& ball = after[element.output];
+    const int64_t i = element.offset;
+    if (RadiusAt(before, element) == 0 || !IsInexact(ball.shape().type()))
+      return;
+    const double radius = TightRadius(ball.center(), i) +
+                          Distance(ball.center(), i, wide[element.output], i);
+    if (std::isfinite(radius)) ball.Widen(i, radius);
+  });
+}
+
 bool Bounds::AreTight(OutputElement element) const {
   const Literal& value = before[element.output].center();
   if (!IsInexact(value.type()) || !IsFiniteAt(value, element.offset))
     return false;
   const double reach = before[element.output].radius(element.offset) +
                        after[element.output].radius(element.offset);
-  return reach <=
-         std::min(kTightUlps * FormatOf(value.type()).epsilon, kTightFraction) *
-             MagnitudeAt(value, element.offset);
+  return reach <= TightRadius(value, element.offset);
+}
+
+InstructionFilter SharedTests(const Sample& sample) {
+  if (sample.sharing == nullptr) return nullptr;
+  return [&sharing = *sample.sharing](const Instruction& op) {
+    return (op.opcode() == Opcode::kCompare ||
+            op.opcode() == Opcode::kIsFinite) &&
+           sharing.IsShared(op);
+  };
 }
 
 absl::StatusOr<std::vector<Enclosure>> EncloseSide(const Sample& sample,
@@ -52,6 +77,9 @@ absl::StatusOr<std::vector<Enclosure>> EncloseSide(const Sample& sample,
     // An infinity of `before` is there on purpose.
     if (is_before && std::isinf(value)) return false;
     return other == nullptr || !other->arithmetic().HasConstant(value);
+  };
+  relaxations.may_be_constant = [&](const Instruction& instruction) {
+    return side.subject->constant_flow().MayBeConstant(instruction);
   };
   if (relaxations.rounds && sample.sharing != nullptr) {
     relaxations.sees_centers = [&](const Instruction& instruction) {

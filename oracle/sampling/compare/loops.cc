@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "base/status_macros.h"
 #include "hlo/equality.h"
+#include "hlo/loop_hints.h"
 #include "oracle/match/operation.h"
 #include "oracle/sampling/compare/refinement.h"
 
@@ -28,13 +29,27 @@ std::vector<const Instruction*> LoopsOf(const Module& module) {
   return loops;
 }
 
-absl::StatusOr<bool> HasFalseTripCount(const Sample& sample, const Side& side) {
+// Whether the hints' counter has this value after so many trips.
+bool CountsAsClaimed(const LoopHints& hints, const Literal& state,
+                     int64_t trips) {
+  if (!hints.counter) return true;
+  if (hints.counter_index < 0 ||
+      hints.counter_index >= std::ssize(state.elements()))
+    return false;
+  const Literal& counter = state.element(hints.counter_index);
+  return IsInteger(counter.type()) && counter.size() == 1 &&
+         counter.GetInt(0) ==
+             hints.counter->init +
+                 static_cast<__int128>(hints.counter->step) * trips;
+}
+
+absl::StatusOr<bool> HasFalseHint(const Sample& sample, const Side& side) {
   const Module& module = side.subject->module();
-  absl::flat_hash_map<const Instruction*, std::optional<int64_t>> hints;
+  absl::flat_hash_map<const Instruction*, LoopHints> hints;
   // By the root of a condition: how often it has held since its loop began.
   absl::flat_hash_map<const Instruction*, int64_t> trips;
   for (const Instruction* loop : LoopsOf(module)) {
-    hints[loop] = KnownTripCount(*loop);
+    hints[loop] = LoopHints::Of(*loop);
     trips[loop->callee(0)->root()] = 0;
   }
   bool is_false = false;
@@ -43,7 +58,9 @@ absl::StatusOr<bool> HasFalseTripCount(const Sample& sample, const Side& side) {
     if (instruction.opcode() == Opcode::kWhile) {
       const int64_t made =
           std::exchange(trips[instruction.callee(0)->root()], 0);
-      is_false |= hints[&instruction].value_or(made) != made;
+      const LoopHints& own = hints[&instruction];
+      is_false |= own.trip_count.value_or(made) != made ||
+                  !CountsAsClaimed(own, value, made);
     }
     if (instruction.type() != ElementType::kPred) return;
     const auto found = trips.find(&instruction);
@@ -58,26 +75,24 @@ absl::StatusOr<bool> HasFalseTripCount(const Sample& sample, const Side& side) {
 
 }  // namespace
 
-bool HasNewTripCounts(const Module& before, const Module& after) {
+bool HasNewLoopHints(const Module& before, const Module& after) {
   return std::ranges::any_of(LoopsOf(after),
                              [](const Instruction* loop) {
-                               return KnownTripCount(*loop).has_value();
+                               const LoopHints hints = LoopHints::Of(*loop);
+                               return hints.trip_count || hints.counter;
                              }) &&
          !SameStructure(*before.entry(), *after.entry());
 }
 
-absl::StatusOr<std::optional<Violation>> FindFalseTripCount(
+absl::StatusOr<std::optional<Violation>> FindFalseLoopHint(
     const Sample& sample) {
-  ASSIGN_OR_RETURN(const bool is_false,
-                   HasFalseTripCount(sample, sample.after));
+  ASSIGN_OR_RETURN(const bool is_false, HasFalseHint(sample, sample.after));
   if (!is_false) return std::nullopt;
-  ASSIGN_OR_RETURN(const bool was_false,
-                   HasFalseTripCount(sample, sample.before));
+  ASSIGN_OR_RETURN(const bool was_false, HasFalseHint(sample, sample.before));
   if (was_false) return std::nullopt;
   return Violation{
-      "a loop's known_trip_count, which generated code obeys, is not the "
-      "number "
-      "of trips that it makes"};
+      "a loop's known_trip_count or known_init_step, which generated code "
+      "obeys, is not what the loop does"};
 }
 
 bool NeverEnds(const Module& module, const Arguments& arguments,

@@ -68,16 +68,41 @@ std::vector<int> WidestPrecisions(const Module& module) {
   return outputs;
 }
 
-bool ConvertsIntegersToFloats(const Module& module) {
-  return std::ranges::any_of(
-      module.computations(), [](const Computation* computation) {
-        return std::ranges::any_of(
-            computation->instructions(), [](const Instruction* instruction) {
-              return instruction->opcode() == Opcode::kConvert &&
-                     IsInexact(instruction->type()) &&
-                     IsInteger(instruction->operand(0)->type());
-            });
-      });
+bool RoundsAnInteger(const Instruction& instruction) {
+  return IsInexact(instruction.type()) &&
+         (instruction.opcode() == Opcode::kIota ||
+          (instruction.opcode() == Opcode::kConvert &&
+           IsInteger(instruction.operand(0)->type())));
+}
+
+// The ops that make floats of integers.
+int64_t CountDetours(const Module& module) {
+  int64_t count = 0;
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* instruction : computation->instructions())
+      count += RoundsAnInteger(*instruction);
+  }
+  return count;
+}
+
+bool HasNewDetour(const Sample& sample) {
+  return CountDetours(sample.after.subject->module()) >
+         CountDetours(sample.before.subject->module());
+}
+
+// The elements that differ by what `after` loses of an integer, as when it
+// compares two as floats.
+absl::StatusOr<ElementSet> LostInDetour(const Sample& sample,
+                                        const std::vector<Enclosure>& before,
+                                        ElementSet elements) {
+  Bounds literal{.before = before};
+  ASSIGN_OR_RETURN(literal.after,
+                   EncloseSide(sample, sample.after,
+                               {.rounds = [](const Instruction& instruction) {
+                                 return !RoundsAnInteger(instruction);
+                               }}));
+  literal.TakeOverlapping(elements);
+  return elements;
 }
 
 // The converts that only give a result its type: nothing computes with them.
@@ -152,11 +177,10 @@ bool MayLosePrecision(const Sample& sample) {
       WidestPrecisions(sample.before.subject->module());
   for (size_t k = 0; k < widest.size(); ++k) {
     if (widest[k] < 0 || *precisions.begin() < widest[k] ||
-        (IsInteger(sample.before.outputs[k].type()) &&
-         ConvertsIntegersToFloats(after)))
+        (IsInteger(sample.before.outputs[k].type()) && CountDetours(after) > 0))
       return true;
   }
-  return false;
+  return HasNewDetour(sample);
 }
 
 absl::StatusOr<ElementSet> LostPrecision(const Sample& sample,
@@ -165,7 +189,7 @@ absl::StatusOr<ElementSet> LostPrecision(const Sample& sample,
   const std::vector<int> widest =
       WidestPrecisions(sample.before.subject->module());
   const Module& after = sample.after.subject->module();
-  const bool has_detour = ConvertsIntegersToFloats(after);
+  const bool has_detour = CountDetours(after) > 0;
   ASSIGN_OR_RETURN(const std::vector<Enclosure> before,
                    EncloseSide(sample, sample.before, {.rounds = EveryOp}));
   for (const int bits : RoundedPrecisions(after)) {
@@ -182,6 +206,7 @@ absl::StatusOr<ElementSet> LostPrecision(const Sample& sample,
                      LostThrough(bits, sample, before, std::move(at_risk)));
     if (!lost.empty()) return lost;
   }
+  if (HasNewDetour(sample)) return LostInDetour(sample, before, elements);
   return ElementSet();
 }
 

@@ -177,8 +177,14 @@ class NoiseMeter {
         element, RealGap(sample_, before_, after_, element),
         std::max(kNegligible, fraction * std::max(size, magnitude))};
     if (nudging_ == Nudging::kEverything) {
-      suspect.rounded = DistanceAt(sample_.before.outputs, before_, element) +
-                        DistanceAt(sample_.after.outputs, after_, element);
+      // An overflow is no measure of rounding.
+      const bool overflows =
+          is_number && IsInexact(type) &&
+          IsFiniteAt(after_[element.output], element.offset) &&
+          !IsFiniteAt(sample_.after.outputs[element.output], element.offset);
+      suspect.rounded =
+          DistanceAt(sample_.before.outputs, before_, element) +
+          (overflows ? 0 : DistanceAt(sample_.after.outputs, after_, element));
     } else {
       suspect.is_lost =
           is_number && !IsFiniteAt(after_[element.output], element.offset) &&

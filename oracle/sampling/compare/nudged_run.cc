@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfloat>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "hlo/number_format.h"
+#include "interpreter/ops/contraction.h"
 
 namespace hlocheck {
 namespace {
@@ -102,8 +104,9 @@ class RoundingScale {
  public:
   RoundingScale(Opcode opcode, const Literal& result) {
     using enum Opcode;
-    if (opcode == kFft) {
-      // It spreads the rounding of its largest element over all.
+    if (opcode == kFft || opcode == kCopy) {
+      // It spreads the rounding of its largest element over all, and so does a
+      // factorisation over the copy that it takes.
       for (int64_t i = 0; i < result.size(); ++i) {
         if (IsFiniteAt(result, i))
           least_ = std::max(least_, MagnitudeAt(result, i));
@@ -161,6 +164,20 @@ bool IsSum(const Instruction& instruction) {
          Family(instruction.opcode()) == OpFamily::kApply;
 }
 
+// A machine may add the terms one by one, in f32 at the least, and its errors
+// then grow with the root of their number.
+double ErrorOfALongSum(const Instruction& op, ElementType type) {
+  double terms = 1;
+  if (op.opcode() == Opcode::kDot || op.opcode() == Opcode::kConvolution) {
+    terms = ops::ProductsPerElement(op);
+  } else if (op.opcode() == Opcode::kReduce) {
+    for (const int64_t d : op.dimensions())
+      terms *= static_cast<double>(op.operand(0)->shape().dim(d));
+  }
+  return std::sqrt(terms) / 4 *
+         std::min<double>(FormatOf(type).epsilon, FLT_EPSILON);
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<Literal>> NudgedRunner::RunWithoutNudges() {
@@ -210,10 +227,13 @@ absl::StatusOr<std::vector<Literal>> NudgedRunner::Run(int run,
       nudge_constant(ErrorOf(type), result);
       return;
     }
-    const Error error =
+    Error error =
         everything || (is_before && meets_constant) || may_be_replaced(opcode)
             ? ErrorOf(type)
             : Error();
+    if (everything && other == nullptr)
+      error.relative =
+          std::max(error.relative, ErrorOfALongSum(instruction, type));
     const RoundingScale scale(opcode, result);
     const bool by_place = run >= kFirstRunByPlace && IsSum(instruction);
     const uint64_t salt =

@@ -6,7 +6,7 @@ namespace hlocheck {
 
 Refinement::Refinement(const Module& before, const Module& after)
     : may_be_unspecified_(MayLeaveUnspecified(after)),
-      has_new_hints_(HasNewTripCounts(before, after)),
+      has_new_hints_(HasNewLoopHints(before, after)),
       lowers_precision_(LowersRequestedPrecision(before, after)) {}
 
 absl::StatusOr<std::optional<Violation>> Refinement::Check(
@@ -18,7 +18,7 @@ absl::StatusOr<std::optional<Violation>> Refinement::Check(
   }
   if (has_new_hints_) {
     ASSIGN_OR_RETURN(const std::optional<Violation> hint,
-                     FindFalseTripCount(sample));
+                     FindFalseLoopHint(sample));
     if (hint) return hint;
   }
   if (may_be_unspecified_) return FindNewlyUnspecified(sample);

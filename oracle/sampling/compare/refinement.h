@@ -33,9 +33,9 @@ absl::StatusOr<std::optional<Violation>> FindNewlyUnspecified(
     const Sample& sample);
 
 // loops.cc
-// Whether `after` has a known_trip_count that the step may have made false.
-bool HasNewTripCounts(const Module& before, const Module& after);
-absl::StatusOr<std::optional<Violation>> FindFalseTripCount(
+// Whether `after` has a hint on a loop that the step may have made false.
+bool HasNewLoopHints(const Module& before, const Module& after);
+absl::StatusOr<std::optional<Violation>> FindFalseLoopHint(
     const Sample& sample);
 // Whether a loop comes back to a state that it was in, within the limits.
 bool NeverEnds(const Module& module, const Arguments& arguments,

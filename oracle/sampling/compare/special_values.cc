@@ -1,13 +1,16 @@
 // A NaN, an infinity or a zero excuses what hangs on it, if the input or
 // `before` has it. One that `after` alone makes of ordinary numbers excuses
-// nothing, unless it is an overflow or an underflow.
+// nothing, unless it is an overflow or an underflow. Nor does one that `before`
+// discards.
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "base/status_macros.h"
 #include "oracle/sampling/compare/steps.h"
+#include "oracle/sampling/ordinary.h"
 
 namespace hlocheck {
 namespace {
@@ -23,7 +26,7 @@ struct Events {
   int64_t made = 0;
   // Whether arithmetic other than a mask's addition met or gave one.
   bool computes_with_one = false;
-  // Up to the first NaN.
+  // Mostly up to the first NaN, after which a run says little.
   int64_t overflows = 0;
   int64_t underflows = 0;
 };
@@ -60,6 +63,7 @@ absl::StatusOr<Events> Watch(const Sample& sample, const Side& side) {
   Events events;
   bool seen_nan = false;
   absl::flat_hash_map<const Instruction*, int64_t> non_finite_in;
+  absl::flat_hash_set<const Instruction*> extreme;
   const Observer observer = [&](const Instruction& instruction,
                                 const Literal& value) {
     if (!IsInexact(value.type())) return;
@@ -68,6 +72,7 @@ absl::StatusOr<Events> Watch(const Sample& sample, const Side& side) {
     const int64_t own = census.nans + census.infinities;
     non_finite_in[&instruction] = own;
     events.non_finite |= own > 0;
+    if (census.huge + census.tiny > 0) extreme.insert(&instruction);
     if (!MayRound(instruction)) return;
 
     int64_t inherited = 0;
@@ -76,12 +81,20 @@ absl::StatusOr<Events> Watch(const Sample& sample, const Side& side) {
     if (inherited == 0) events.made += own;
     events.computes_with_one |=
         census.nans > 0 || (own > 0 && opcode != kAdd && opcode != kSubtract);
+    const int64_t new_infinities =
+        std::max<int64_t>(0, census.infinities - inherited);
+    const auto is_extreme = [&](const Instruction* operand) {
+      return extreme.contains(operand);
+    };
+    if ((opcode == kMultiply || opcode == kDivide) &&
+        std::ranges::any_of(instruction.operands(), is_extreme))
+      events.overflows += new_infinities;
     if (seen_nan) return;
     seen_nan = census.nans > 0;
     events.overflows += census.huge;
     events.underflows += census.tiny;
     if (!IsExponential(opcode)) return;
-    events.overflows += std::max<int64_t>(0, census.infinities - inherited);
+    events.overflows += new_infinities;
     if (opcode == kExponential || opcode == kLogistic)
       events.underflows += std::max<int64_t>(0, census.zeros - inherited);
   };
@@ -105,8 +118,80 @@ bool HasOverflowedConstant(const Sample& sample) {
          infinities(sample.after.subject->arithmetic()) > infinities(before);
 }
 
+// How many NaNs and infinities the side's selects discard, as it is written.
+// A pass may fold away a select whose predicate is constant.
+absl::StatusOr<int64_t> CountDiscarded(const Sample& sample, const Side& side) {
+  const Subject& subject = *side.subject;
+  if (subject.arithmetic().Count(Opcode::kSelect) == 0) return 0;
+  absl::flat_hash_map<const Instruction*, Literal> non_finite;
+  int64_t discarded = 0;
+  const Observer observer = [&](const Instruction& op, const Literal& value) {
+    if (!IsInexact(value.type())) return;
+    const Census census(value);
+    non_finite.erase(&op);
+    const bool is_mask =
+        subject.constant_flow().MayBeConstant(op) && value.IsUniform();
+    if (census.nans + census.infinities > 0 && !is_mask)
+      non_finite[&op] = value;
+    if (op.opcode() != Opcode::kSelect ||
+        subject.constant_flow().MayBeConstant(*op.operand(0)))
+      return;
+    for (const int k : {1, 2}) {
+      const auto found = non_finite.find(op.operand(k));
+      if (found == non_finite.end()) continue;
+      for (int64_t i = 0; i < value.size(); ++i)
+        discarded += IsFiniteAt(value, i) && !IsFiniteAt(found->second, i);
+    }
+  };
+  RETURN_IF_ERROR(sample.Spend(kObservedCost));
+  RETURN_IF_ERROR(
+      Interpreter(sample.options)
+          .Run(*subject.module().entry(), sample.arguments, observer)
+          .status());
+  return discarded;
+}
+
 bool IsFiniteIn(const Side& side, OutputElement element) {
   return IsFiniteAt(side.outputs[element.output], element.offset);
+}
+
+bool IsLost(const Sample& sample, OutputElement element) {
+  return IsFiniteIn(sample.before, element) &&
+         !IsFiniteIn(sample.after, element);
+}
+
+// Moves to the result the numbers that are lost, if a guard was.
+absl::StatusOr<ElementSet> TakeUnguarded(const Sample& sample,
+                                         ElementSet& elements) {
+  const auto is_lost = [&](OutputElement element) {
+    return IsLost(sample, element);
+  };
+  if (sample.after.subject == nullptr ||
+      ElementSet(elements).TakeIf(is_lost).empty())
+    return ElementSet();
+  ASSIGN_OR_RETURN(const int64_t before, CountDiscarded(sample, sample.before));
+  if (before == 0) return ElementSet();
+  ASSIGN_OR_RETURN(const int64_t after, CountDiscarded(sample, sample.after));
+  return after < before ? elements.TakeIf(is_lost) : ElementSet();
+}
+
+// A NaN that goes only into tests which both sides share moves no number. Moves
+// such numbers from `explained` to `elements`.
+absl::Status ReturnMovedNumbers(const Sample& sample,
+                                const InstructionFilter& rounds,
+                                ElementSet& explained, ElementSet& elements) {
+  if (sample.sharing == nullptr || !sample.is_ordinary) return absl::OkStatus();
+  ElementSet numbers = explained.TakeIf([&](OutputElement element) {
+    return sample.Gap(element) > 0 && std::isfinite(sample.Gap(element));
+  });
+  if (numbers.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Bounds bounds,
+                   EncloseBoth(sample, {.rounds = rounds,
+                                        .is_settled = SharedTests(sample),
+                                        .special_values = true}));
+  explained.Insert(bounds.TakeOverlapping(numbers));
+  elements.Insert(numbers);
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -134,9 +219,16 @@ absl::StatusOr<SpecialValues> TakeSpecialValues(const Sample& sample,
     });
     special.explained.Insert(bounds.TakeOverlapping(elements));
   }
-  if (!sample.is_ordinary || HasOverflowedConstant(sample)) {
+  RETURN_IF_ERROR(
+      ReturnMovedNumbers(sample, rounds, special.explained, elements));
+  // An observed result has no second input to clear it up, so a zero must be
+  // seen to bring a special value about.
+  const bool is_ordinary =
+      sample.is_ordinary ||
+      (sample.after.subject == nullptr && IsOrdinaryOrZero(sample.arguments));
+  if (!is_ordinary || HasOverflowedConstant(sample)) {
     special.explained.Insert(open_in_after);
-    if (sample.is_ordinary) return special;
+    if (is_ordinary) return special;
     special.explained.Insert(elements.TakeIf([&](OutputElement element) {
       return !IsFiniteIn(sample.before, element) ||
              !IsFiniteIn(sample.after, element);
@@ -144,6 +236,7 @@ absl::StatusOr<SpecialValues> TakeSpecialValues(const Sample& sample,
     return special;
   }
 
+  ASSIGN_OR_RETURN(special.unguarded, TakeUnguarded(sample, open_in_after));
   // An overflow or an underflow of a narrow type.
   ASSIGN_OR_RETURN(const ElementSet equal,
                    TakeEqualOverTheReals(sample, open_in_after));
@@ -168,6 +261,12 @@ absl::StatusOr<SpecialValues> TakeSpecialValues(const Sample& sample,
     special.after_diverges = after.overflows > usual.overflows ||
                              after.underflows > usual.underflows;
     is_made = after.non_finite && !only_spreads && !special.after_diverges;
+    // An overflow of a narrow type does not explain a difference in f64.
+    if (!after.non_finite && !special.after_diverges &&
+        !sample.before.subject->arithmetic().has_extreme_constant) {
+      special.made_by_after = open_in_after.TakeIf(
+          [&](OutputElement element) { return IsLost(sample, element); });
+    }
   }
   (is_made ? special.made_by_after : special.explained).Insert(open_in_after);
   return special;

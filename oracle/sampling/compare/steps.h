@@ -79,6 +79,10 @@ struct Bounds {
 
   // Moves those whose balls overlap from `elements` to the result.
   ElementSet TakeOverlapping(ElementSet& elements) const;
+  // Where `before` has a choice, lets `after` be a few ULPs from what it chose,
+  // and as far again as it is from its own result in f64.
+  void AllowRoundingOfAChoice(const ElementSet& elements,
+                              const std::vector<Literal>& wide);
   // Whether the balls are so small that only rounding fits in them.
   bool AreTight(OutputElement element) const;
 };
@@ -87,6 +91,8 @@ inline double RadiusAt(const std::vector<Enclosure>& outputs,
   return outputs[element.output].radius(element.offset);
 }
 inline bool EveryOp(const Instruction&) { return true; }
+// The tests that both sides make of the same values, and so with one outcome.
+InstructionFilter SharedTests(const Sample& sample);
 // Adds what the sample knows of constants and shared values to `relaxations`.
 absl::StatusOr<std::vector<Enclosure>> EncloseSide(const Sample& sample,
                                                    const Side& side,
@@ -131,11 +137,14 @@ struct SpecialValues {
   // Those that hang on a NaN or an infinity that `after` alone makes of
   // ordinary numbers. Only rounding could excuse that.
   ElementSet made_by_after;
+  // Those that `before` keeps finite by a select, which discards an overflow
+  // that `after` lets through.
+  ElementSet unguarded;
   // Whether `after` alone overflows even in f64, so that some of `explained`
   // may be a fault's work.
   bool after_diverges = false;
 };
-// Takes both kinds from `elements`. `rounds` says what may round meanwhile.
+// Takes them all from `elements`. `rounds` says what may round meanwhile.
 absl::StatusOr<SpecialValues> TakeSpecialValues(const Sample& sample,
                                                 const InstructionFilter& rounds,
                                                 ElementSet& elements);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "interpreter/work.h"
 #include "oracle/sampling/compare/constant_flow.h"
 #include "oracle/sampling/ordinary.h"
 
@@ -41,9 +42,8 @@ double Span(const std::vector<double>& magnitudes) {
   return std::max(1.0, largest / finest);
 }
 
-Arithmetic Survey(const Module& module) {
+Arithmetic Survey(const Module& module, const ConstantFlow& flow) {
   Arithmetic arithmetic;
-  const ConstantFlow flow(module);
   std::vector<double> addends;
   bool addend_is_unknown = false;
   for (const Computation* computation : module.computations()) {
@@ -87,14 +87,8 @@ bool Arithmetic::HasConstant(double value) const {
   return std::ranges::binary_search(magnitudes, std::abs(value));
 }
 
-Subject::Subject(const Module& module) : module_(module) {
-  for (const Computation* computation : module.computations()) {
-    for (const Instruction* instruction : computation->instructions()) {
-      has_loop_ |= instruction->opcode() == Opcode::kWhile ||
-                   instruction->opcode() == Opcode::kScan;
-    }
-  }
-}
+Subject::Subject(const Module& module)
+    : module_(module), has_loop_(HasLoop(module)) {}
 
 const WideModule& Subject::wide() const {
   if (!wide_) wide_ = Widen(module_);
@@ -102,8 +96,13 @@ const WideModule& Subject::wide() const {
 }
 
 const Arithmetic& Subject::arithmetic() const {
-  if (!arithmetic_) arithmetic_ = Survey(module_);
+  if (!arithmetic_) arithmetic_ = Survey(module_, constant_flow());
   return *arithmetic_;
+}
+
+const ConstantFlow& Subject::constant_flow() const {
+  if (!constant_flow_) constant_flow_.emplace(module_);
+  return *constant_flow_;
 }
 
 }  // namespace hlocheck

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "hlo/module.h"
+#include "oracle/sampling/compare/constant_flow.h"
 #include "oracle/sampling/compare/wide.h"
 
 namespace hlocheck {
@@ -43,12 +44,14 @@ class Subject {
   bool has_loop() const { return has_loop_; }
   const WideModule& wide() const;
   const Arithmetic& arithmetic() const;
+  const ConstantFlow& constant_flow() const;
 
  private:
   const Module& module_;
   bool has_loop_ = false;
   mutable std::optional<WideModule> wide_;
   mutable std::optional<Arithmetic> arithmetic_;
+  mutable std::optional<ConstantFlow> constant_flow_;
 };
 
 }  // namespace hlocheck

@@ -6,6 +6,7 @@
 #include "base/status_macros.h"
 #include "oracle/sampling/compare/choices.h"
 #include "oracle/sampling/compare/refinement.h"
+#include "oracle/sampling/ordinary.h"
 
 namespace hlocheck {
 namespace {
@@ -117,8 +118,17 @@ absl::StatusOr<std::optional<Violation>> FindNewlyUnspecified(
   };
   RETURN_IF_ERROR(take_inexact({.unspecified = true}));
   // Rounding or a special value may have led `after` into the unspecified case.
+  RETURN_IF_ERROR(take_inexact({.special_values = true, .unspecified = true}));
   RETURN_IF_ERROR(take_inexact(
       {.rounds = EveryOp, .special_values = true, .unspecified = true}));
+  // So may an overflow of its own, from an extreme input.
+  if (!open.empty() && HasExtremeNumber(Literal::Tuple(sample.arguments))) {
+    ASSIGN_OR_RETURN(
+        const std::vector<Enclosure> after,
+        EncloseSide(sample, sample.after, {.special_values = true}));
+    open.TakeIf(
+        [&](OutputElement element) { return RadiusAt(after, element) > 0; });
+  }
 
   // Balls may hold more than can happen, so another choice must show it.
   for (const uint64_t pattern : {uint64_t{1}, ~uint64_t{0}}) {

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "interpreter/ops/definitions.h"
 #include "oracle/enclosure/relaxations.h"
 #include "oracle/sampling/compare/constant_flow.h"
 
@@ -68,6 +69,11 @@ void WidenComputation(const Computation& original, Computation& computation,
               : flow.MayBeConstant(narrow);
       wide.roundings[&instruction] = {*type, meets_constant};
     }
+    // A library factorises a matrix near its operand, of which the lowering
+    // makes a copy.
+    if (ops::DefinitionOf(narrow).role == ops::Role::kFactorisation &&
+        narrow.operand(0)->opcode() == kCopy)
+      wide.roundings[instruction.operand(0)] = {*type, false};
     wide.has_power |= narrow.opcode() == kPower;
     return nullptr;
   });

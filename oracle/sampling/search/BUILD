@@ -1,6 +1,9 @@
 load("//tools:cc.bzl", "cc_library")
 
-package(default_visibility = ["//oracle/sampling:__pkg__"])
+package(default_visibility = [
+    "//oracle/regions:__pkg__",
+    "//oracle/sampling:__pkg__",
+])
 
 cc_library(
     name = "search",

@@ -31,6 +31,9 @@ struct Spike {
   int64_t width;
   double sign;
 };
+// Its square is in range.
+double SpikeHeight(ElementType type);
+
 // At the ends of long dimensions and where either module cuts them. The
 // likeliest to show a difference come first.
 std::vector<Spike> ListSpikes(const Module& before, const Module& after);

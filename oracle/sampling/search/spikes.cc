@@ -37,13 +37,6 @@ std::set<int64_t> SeamsOf(const Module& module) {
   return seams;
 }
 
-// Its square is in range.
-double Height(ElementType type) {
-  return std::min(kHeight, IsInexact(type)
-                               ? std::sqrt(FormatOf(type).max) / 2
-                               : static_cast<double>(MaxInteger(type)));
-}
-
 void AddSpike(Literal& array, const Spike& spike) {
   if (!array.shape().is_array()) return;
   const Dims dims = array.shape().dims();
@@ -51,7 +44,7 @@ void AddSpike(Literal& array, const Spike& spike) {
   const Dims strides = RowMajorStrides(dims);
   const bool is_pred = array.type() == ElementType::kPred;
   const double height =
-      is_pred ? spike.sign > 0 : spike.sign * Height(array.type());
+      is_pred ? spike.sign > 0 : spike.sign * SpikeHeight(array.type());
   for (int64_t i = 0; i < array.size(); ++i) {
     bool is_spike = false;
     for (size_t d = 0; d < dims.size(); ++d) {
@@ -64,6 +57,12 @@ void AddSpike(Literal& array, const Spike& spike) {
 }
 
 }  // namespace
+
+double SpikeHeight(ElementType type) {
+  return std::min(kHeight, IsInexact(type)
+                               ? std::sqrt(FormatOf(type).max) / 2
+                               : static_cast<double>(MaxInteger(type)));
+}
 
 std::vector<Spike> ListSpikes(const Module& before, const Module& after) {
   std::set<int64_t, std::greater<>> sizes;

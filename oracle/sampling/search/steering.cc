@@ -12,6 +12,9 @@ namespace hlocheck {
 namespace {
 
 constexpr int kMostSteps = 12;
+// After a long sum, rounding could decide the comparison at the root's very
+// neighbours. This far off, it seldom can.
+constexpr double kClearOfRounding = 1.0 / 128;
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 // The comparison's left side less its right, as a function of one array's
@@ -104,6 +107,9 @@ void SteerToBoundary(Runner& runner, const Instruction& comparison,
                          ? *root + steps
                          : Neighbour(gap.type(), *root, steps)));
     }
+    if (IsInteger(gap.type()) || *root == 0) continue;
+    for (const double factor : {1 - kClearOfRounding, 1 + kClearOfRounding})
+      visit(gap.With(*root * factor));
   }
 }
 

@@ -1,0 +1,37 @@
+// Inputs for regions with long sums and maxima, in which random ones hide a
+// fault: one term of thousands is lost, or the sum saturates what follows it.
+#ifndef HLOCHECK_ORACLE_REGIONS_PROBES_H_
+#define HLOCHECK_ORACLE_REGIONS_PROBES_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "oracle/judgement.h"
+#include "oracle/regions/projection.h"
+#include "oracle/regions/reads.h"
+
+namespace hlocheck {
+
+// Whether an element is made of so many terms that one may go unseen.
+bool HasLongFold(const Region& region);
+
+// All low and all high, for maxima and minima; and so small that a sum is of
+// ordinary size. Only those that the region's ops call for.
+std::vector<Arguments> FoldProbes(const Region& region,
+                                  const OracleOptions& options);
+
+// Ordinary, but for the elements in `spike`, which dwarf the rest. They are
+// listed by parameter, as offsets in the arrays before projection.
+std::vector<Arguments> SpikeProbes(const Projection& projection,
+                                   const std::vector<Offsets>& spike,
+                                   const OracleOptions& options);
+
+// The miscompile that one of the inputs shows, if any does.
+std::optional<Judgement> TryProbes(const Region& region,
+                                   const std::vector<Arguments>& inputs,
+                                   const OracleOptions& options);
+
+}  // namespace hlocheck
+
+#endif  // HLOCHECK_ORACLE_REGIONS_PROBES_H_
