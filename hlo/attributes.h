@@ -21,6 +21,13 @@
 namespace hlocheck {
 
 enum class Direction : uint8_t { kEq, kNe, kLt, kLe, kGt, kGe };
+// The direction that holds for (y, x) when this one holds for (x, y).
+constexpr Direction Mirrored(Direction direction) {
+  using enum Direction;
+  constexpr Direction kMirrored[] = {kEq, kNe, kGt, kGe, kLt, kLe};
+  return kMirrored[static_cast<int>(direction)];
+}
+
 // kDefault: not written, so it follows from the operands' type.
 enum class ComparisonType : uint8_t {
   kDefault,

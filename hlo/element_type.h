@@ -44,6 +44,10 @@ constexpr bool IsComplex(ElementType type) {
 constexpr bool IsInexact(ElementType type) {
   return IsFloat(type) || IsComplex(type);
 }
+// Whether arithmetic on the type never rounds.
+constexpr bool IsExact(ElementType type) {
+  return type == ElementType::kPred || IsInteger(type);
+}
 // Whether arrays of this type exist.
 constexpr bool IsArrayType(ElementType type) {
   return type <= ElementType::kC128;

@@ -2,7 +2,9 @@
 #ifndef HLOCHECK_HLO_OPCODE_H_
 #define HLOCHECK_HLO_OPCODE_H_
 
+#include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -82,6 +84,10 @@ std::optional<Opcode> OpcodeNamed(std::string_view name);
 
 // Whether the op has a meaning on operands of this array type.
 bool Accepts(Opcode opcode, ElementType type);
+
+inline bool IsAmong(Opcode opcode, std::initializer_list<Opcode> opcodes) {
+  return std::ranges::count(opcodes, opcode) > 0;
+}
 
 // Unary, binary, ternary or a conversion. Note that clamp and select may have
 // scalar operands, and that bitcast-convert may change the last dimension.

@@ -101,6 +101,7 @@ cc_library(
         "//hlo:module",
         "//hlo/builder",
         "//interpreter",
+        "//oracle/enclosure",
         "//oracle/sampling",
     ],
 )

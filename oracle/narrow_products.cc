@@ -13,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "hlo/builder/builder.h"
 #include "interpreter/interpreter.h"
+#include "oracle/enclosure/enclosure.h"
 #include "oracle/sampling/sampling.h"
 
 namespace hlocheck {
@@ -78,10 +79,6 @@ std::unique_ptr<Module> Narrowed(const Module& module,
   return has_any ? std::move(narrowed) : nullptr;
 }
 
-double Distance(const Literal& a, const Literal& b, int64_t i) {
-  return std::abs(a.GetComplex(i) - b.GetComplex(i));
-}
-
 // Gives its exact value to each element of `result` that is not much further
 // from it than the farthest element of that output is in `narrowed`.
 void UndoMoves(const Literal& exact, const Literal& narrowed,
@@ -92,11 +89,11 @@ void UndoMoves(const Literal& exact, const Literal& narrowed,
     if (!result[k].shape().is_array()) continue;
     double farthest = 0;
     for (int64_t i = 0; i < from[k].size(); ++i) {
-      const double move = Distance(from[k], to[k], i);
+      const double move = Distance(from[k], i, to[k], i);
       if (std::isfinite(move)) farthest = std::max(farthest, move);
     }
     for (int64_t i = 0; i < from[k].size(); ++i) {
-      if (Distance(from[k], result[k], i) < kMargin * farthest)
+      if (Distance(from[k], i, result[k], i) < kMargin * farthest)
         result[k].SetFrom(i, from[k], i);
     }
   }

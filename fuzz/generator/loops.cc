@@ -25,12 +25,6 @@ struct Count {
   Direction direction;
 };
 
-// a `direction` b is b `Mirrored(direction)` a.
-Direction Mirrored(Direction direction) {
-  constexpr Direction kMirrored[] = {kEq, kNe, kGt, kGe, kLt, kLe};
-  return kMirrored[static_cast<int>(direction)];
-}
-
 Count DrawCount(Scope& scope) {
   Choices& choices = scope.choices();
   Count count = {.type = DrawIndexType(scope)};

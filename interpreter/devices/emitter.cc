@@ -20,10 +20,6 @@ const Literal* LiteralOf(const Instruction& instruction) {
   return instruction.opcode() == kConstant && literal ? &*literal : nullptr;
 }
 
-bool IsExact(ElementType type) {
-  return IsInteger(type) || type == ElementType::kPred;
-}
-
 bool IsPlainSlice(const Instruction& instruction) {
   return instruction.opcode() == kSlice &&
          std::ranges::all_of(instruction.attributes().slice,

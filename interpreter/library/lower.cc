@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -26,14 +27,17 @@ struct Row {
   // `?` is LAPACK's letter for the first operand's type.
   std::string_view target;
   Lowered (*lower)(Call&);
+  // The operand over which it may write its first result, with no alias
+  // declared.
+  std::optional<int64_t> in_place;
 };
 
 // The table of lowerings. Triton's, cuDNN's and oneDNN's fusions need no row:
 // their bodies are plain HLO.
 constexpr Row kLowerings[] = {
     {"__cublas$gemm", CublasGemm},
-    {"__cublas$lt$matmul", CublasLtMatmul},
-    {"__cublas$lt$matmul$f8", CublasLtMatmulF8},
+    {"__cublas$lt$matmul", CublasLtMatmul, /*in_place=*/2},
+    {"__cublas$lt$matmul$f8", CublasLtMatmulF8, /*in_place=*/2},
     {"__cublas$triangularSolve", CublasTriangularSolve},
     {"__cudnn$convForward", CudnnForward},
     {"__cudnn$convBiasActivationForward", CudnnBiasActivationForward},
@@ -303,6 +307,12 @@ std::map<std::string, std::set<std::string>> FormsOfKernels(
     }
   }
   return forms;
+}
+
+bool LibraryWorksInPlace(const Instruction& instruction, int64_t k) {
+  const library::Row* row = library::RowOf(instruction);
+  return row != nullptr && row->in_place == k &&
+         instruction.operand(k)->shape() == instruction.shape().Leaves()[0];
 }
 
 absl::Status WhyNotLowered(const Instruction& instruction,

@@ -2,6 +2,7 @@
 #ifndef HLOCHECK_INTERPRETER_LIBRARY_LOWER_H_
 #define HLOCHECK_INTERPRETER_LIBRARY_LOWER_H_
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -45,6 +46,10 @@ class WithLibraryCallsLowered {
   const Module& original_;
   std::unique_ptr<Module> lowered_;
 };
+
+// Whether it calls a library that may write the first result over operand k,
+// though no alias says so.
+bool LibraryWorksInPlace(const Instruction& instruction, int64_t k);
 
 // Of an instruction that was not lowered: an error that says why not, if its
 // target has a meaning.

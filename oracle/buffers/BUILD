@@ -21,6 +21,7 @@ cc_library(
         "//hlo:shape",
         "//hlo/text:source_location",
         "//interpreter/library:layouts",
+        "//interpreter/library:lower",
         "//interpreter/ops:op",
         "//oracle:judgement",
         "//oracle/match:view",

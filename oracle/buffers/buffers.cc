@@ -7,7 +7,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <map>
 #include <optional>
 #include <string>
@@ -77,10 +76,6 @@ std::string Label(const Instruction& instruction, DimSpan index) {
 double BytesNeeded(const Shape& array) {
   return std::ceil(ops::Count(array) * static_cast<double>(StoredBits(array)) /
                    8);
-}
-
-bool IsAmong(Opcode opcode, std::initializer_list<Opcode> opcodes) {
-  return std::ranges::count(opcodes, opcode) > 0;
 }
 
 // The element of an asynchronous op's state that is its operands.

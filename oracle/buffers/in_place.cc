@@ -10,6 +10,7 @@
 
 #include "absl/types/span.h"
 #include "hlo/dims.h"
+#include "interpreter/library/lower.h"
 #include "oracle/match/view.h"
 
 namespace hlocheck::buffers {
@@ -208,12 +209,8 @@ std::optional<int64_t> UpdatedBy(const Instruction& op, int64_t k) {
     if (alias.number == k && alias.input.empty() && alias.output.size() <= 1)
       return alias.output.empty() ? -1 : alias.output[0];
   }
+  if (LibraryWorksInPlace(op, k)) return op.shape().is_tuple() ? 0 : -1;
   const Opcode opcode = op.opcode();
-  // cuBLASLt may write D = A B + C over C, with no alias declared.
-  if (k == 2 &&
-      op.attributes().custom_call_target.starts_with("__cublas$lt$matmul") &&
-      op.operand(k)->shape() == op.shape().Leaves()[0])
-    return op.shape().is_tuple() ? 0 : -1;
   if (opcode == kSort || opcode == kAllReduce || opcode == kAllReduceStart ||
       (opcode == kScatter && k < op.operand_count() / 2))
     return op.shape().is_tuple() ? k : -1;

@@ -47,10 +47,6 @@ constexpr std::array<Reach, Cutter::kWidest + 1> kReach = {
      {128, 6, 3, 6, false},
      {1024, 8, 4, 32, false}}};
 
-bool IsAmong(Opcode opcode, std::initializer_list<Opcode> opcodes) {
-  return std::ranges::count(opcodes, opcode) > 0;
-}
-
 double LargestOperand(const Instruction& instruction) {
   int64_t largest = 0;
   for (const Instruction* operand : instruction.operands()) {

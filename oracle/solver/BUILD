@@ -120,7 +120,11 @@ cc_library(
 
 cc_library(
     name = "solver",
-    srcs = ["solver.cc"],
+    srcs = [
+        "problem.cc",
+        "problem.h",
+        "solver.cc",
+    ],
     hdrs = ["solver.h"],
     visibility = [
         "//cli:__pkg__",

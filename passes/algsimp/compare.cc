@@ -15,12 +15,6 @@ Direction DirectionOf(const Instruction& compare) {
   return compare.attributes().direction;
 }
 
-// The direction that holds for (y, x) when this one holds for (x, y).
-Direction Mirrored(Direction direction) {
-  constexpr Direction kMirrored[] = {kEq, kNe, kGt, kGe, kLt, kLe};
-  return kMirrored[static_cast<int>(direction)];
-}
-
 // The direction that holds when this one does not, NaN apart.
 Direction Opposite(Direction direction) {
   constexpr Direction kOpposite[] = {kNe, kEq, kGe, kGt, kLe, kLt};

@@ -17,10 +17,6 @@ namespace hlocheck {
 constexpr bool IsStandardFloat(ElementType type) {
   return type >= ElementType::kBF16 && type <= ElementType::kF64;
 }
-// Whether arithmetic on the type never rounds.
-constexpr bool IsExact(ElementType type) {
-  return type == ElementType::kPred || IsInteger(type);
-}
 // A standard float, or an integer type that holds 0 and 1.
 constexpr bool IsPlainNumber(ElementType type) {
   return IsStandardFloat(type) || (IsInteger(type) && type != ElementType::kS1);
