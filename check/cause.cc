@@ -127,10 +127,6 @@ bool HasNan(const Literal& value) {
 
 }  // namespace
 
-bool Moved(const ResultChange& change) {
-  return !SameValue(change.before, change.after);
-}
-
 bool MovedLess(const ResultChange& a, const ResultChange& b) {
   return std::tuple(a.became_nan, a.became_infinite, RelativeMove(a)) <
          std::tuple(b.became_nan, b.became_infinite, RelativeMove(b));

@@ -31,7 +31,6 @@ struct Cause {
   Verdict verdict = Verdict::kIdentical;
 };
 
-bool Moved(const ResultChange& change);
 // A new NaN moves most, then a new infinity, then the most for its size.
 bool MovedLess(const ResultChange& a, const ResultChange& b);
 

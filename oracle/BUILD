@@ -59,6 +59,7 @@ cc_library(
         "//oracle/devices:waits",
         "//oracle/match:matcher",
         "//oracle/regions",
+        "//oracle/regions:probes",
         "//oracle/sampling",
         "//oracle/sampling/compare",
         "//oracle/solver",

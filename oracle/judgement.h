@@ -85,6 +85,13 @@ struct ResultChange {
   int64_t became_infinite = 0;
 };
 
+inline bool Moved(const ResultChange& change) {
+  return !SameValue(change.before, change.after);
+}
+
+// The cause of a verdict that more work or memory might have settled.
+inline constexpr char kLimitReached[] = "a limit was reached";
+
 // The part that a step changed, cut out of both sides.
 struct Region {
   std::shared_ptr<const Module> before;

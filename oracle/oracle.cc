@@ -27,6 +27,7 @@
 #include "oracle/interface.h"
 #include "oracle/match/matcher.h"
 #include "oracle/narrow_products.h"
+#include "oracle/regions/probes.h"
 #include "oracle/regions/regions.h"
 #include "oracle/sampling/compare/refinement.h"
 #include "oracle/sampling/sampling.h"
@@ -51,6 +52,8 @@ constexpr double kRunsForRegions = 4;
 constexpr double kLeastWorkForRegions = 3e7;
 // For the whole modules, where no result of theirs could clear a loop.
 constexpr double kWorkToConfirmALoop = 2e9;
+// For inputs of the whole modules that may confirm what a region shows.
+constexpr double kWorkToProbe = 2e9;
 // For a region that only explains a verdict which is known already.
 constexpr double kWorkToExplain = 2e8;
 // Of the faults that regions show and the whole modules do not, this many are
@@ -97,9 +100,10 @@ class ChangedStep {
     Regions regions(matcher_, before_, after_, options_, cache_,
                     WorkForRegions());
     const std::vector<Mismatch> mismatches = matcher_.Match(regions);
-    Judgement judgement = mismatches.empty()
-                              ? WeighAgreement(regions.Accepted())
-                              : WeighMismatches(mismatches, regions);
+    Judgement judgement =
+        mismatches.empty()
+            ? WeighAgreement(regions.Accepted(), regions.has_accepted_a_loop())
+            : WeighMismatches(mismatches, regions);
     if (mismatches.empty()) regions.AddProofs(judgement);
     if (judgement.given.empty() && whole_) judgement.given = whole_->given;
     return judgement;
@@ -131,23 +135,44 @@ class ChangedStep {
     is_sampled_ = true;
   }
 
+  // With the inputs that may have shown a region's fault.
+  void ProbeWhole() {
+    if (DevicesAtWork(before_, after_) > 1) return;
+    OracleOptions options = options_;
+    options.inputs = 0;
+    options.given =
+        WholeArrayProbes(before_, after_, options_, kWorkToProbe / work_);
+    Judgement probed = JudgeWholeModules(before_, after_, options);
+    if (probed.verdict != kMiscompile) return;
+    probed.given = std::move(whole_->given);
+    probed.inputs += whole_->inputs;
+    whole_ = std::move(probed);
+  }
+
   void RunGiven() {
     OracleOptions options = options_;
     options.inputs = 0;
     whole_ = JudgeWholeModules(before_, after_, options);
   }
 
-  Judgement WeighAgreement(Judgement regions) {
-    if (regions.verdict > kRounding && work_ <= kConfirmingWork &&
-        !has_unknowns_)
+  // Regions explain a chaotic result. They do not stand in for a missing one,
+  // nor for the judgement of a user's input that moved.
+  bool IsExplainedBy(const Judgement& regions) const {
+    if (std::ranges::any_of(whole_->given, Moved) &&
+        (regions.verdict == kIdentical || whole_->cause == kLimitReached))
+      return false;
+    return whole_->given.size() == options_.given.size() || has_unknowns_;
+  }
+
+  // On a region's arbitrary inputs, a loop may hardly run.
+  Judgement WeighAgreement(Judgement regions, bool have_a_loop) {
+    if ((regions.verdict > kRounding || have_a_loop) &&
+        work_ <= kConfirmingWork && !has_unknowns_)
       RunWhole();
     if (!whole_) return regions;
     if (IsWrong(whole_) || IsWholeHarmless()) return *whole_;
     if (whole_->verdict == kInconclusive) {
-      // Regions explain a chaotic result, but do not stand in for a missing
-      // one.
-      const bool ran = whole_->given.size() == options_.given.size();
-      return ran || has_unknowns_ ? regions : *whole_;
+      return !have_a_loop && IsExplainedBy(regions) ? regions : *whole_;
     }
     if (whole_->verdict > regions.verdict) return *whole_;
     regions.inputs += whole_->inputs;
@@ -157,7 +182,9 @@ class ChangedStep {
   Judgement WeighMismatches(const std::vector<Mismatch>& mismatches,
                             Regions& regions) {
     const Mismatch& worst =
-        *std::ranges::max_element(mismatches, {}, &Mismatch::verdict);
+        *std::ranges::max_element(mismatches, {}, [](const Mismatch& each) {
+          return std::pair(each.verdict, each.rarity != Rarity::kDoubted);
+        });
     const bool is_fault = worst.verdict == kMiscompile;
     // Where much could not be matched, what seems a fault may be a wrong guess.
     const bool is_clear =
@@ -171,7 +198,11 @@ class ChangedStep {
                    ? kWorkToConfirmALoop
                    : options_.work);
     }
+    if (is_fault && IsWholeHarmless() && !whole_->exhaustive) ProbeWhole();
     if (IsWrong(whole_) && (!worst.has_region || IsShort())) return *whole_;
+    if (worst.rarity == Rarity::kDoubted && !IsWrong(whole_) &&
+        !(IsWholeHarmless() && whole_->exhaustive))
+      return NotShownWhole(regions.Show(worst, kWorkToExplain));
     if (IsWholeHarmless()) {
       return is_fault && !whole_->exhaustive
                  ? WeighUnseenFaults(mismatches, regions)
@@ -202,9 +233,13 @@ class ChangedStep {
     }
     // Results that differ may have been explained, unless by a loop's chaos or
     // by a choice that allows anything, as that of a vector's sign does not.
-    // And of several differences, one may undo another.
+    // An integer that differs, such as an argmax, explains nothing, and a few
+    // inputs say little of a rare fault. Of several differences, though, one
+    // may undo another.
     if (places.size() == 1 &&
         (whole_->verdict == kIdentical ||
+         faults[0]->rarity > Rarity::kOrdinary ||
+         (whole_->difference && IsExact(whole_->difference->before.type())) ||
          (whole_->verdict == kUnspecified && MayLeaveUnspecified(before_)) ||
          (faults[0]->is_in_loop && regions.Accepted().inputs == 0)))
       return NotShownWhole(regions.Show(*faults[0], kWorkToExplain));
@@ -230,7 +265,7 @@ class ChangedStep {
   }
 
   Judgement NotShownWhole(const Judgement& region) const {
-    Judgement judgement = *whole_;
+    Judgement judgement = whole_.value_or(Judgement());
     judgement.verdict = kInconclusive;
     judgement.difference.reset();
     judgement.cause = "a difference that no input showed";

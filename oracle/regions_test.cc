@@ -558,6 +558,117 @@ TEST(LoopTest, ChecksAKnownInitStep) {
   EXPECT_THAT(claim("f32[2]", 0, 2, {.search = false}), Is(kMiscompile));
 }
 
+// `EDIT` makes y of x, and `TAIL` the result of y.
+Judgement EditBehind(std::string_view size, std::string_view before,
+                     std::string_view after, std::string_view tail,
+                     const OracleOptions& options = {}) {
+  const auto parse = [&](std::string_view edit) {
+    return Parse(absl::StrReplaceAll(absl::StrCat(R"(SUM
+    larger { a = f32[] parameter(0) i = s32[] parameter(1) b = f32[] parameter(2) j = s32[] parameter(3)
+      p = compare(a, b), direction=GE ROOT r = tuple(select(p, a, b), select(p, i, j)) }
+    ENTRY e { x = f32[SIZE] parameter(0) n = f32[SIZE] parameter(1)
+      zero = f32[] constant(0) low = f32[] constant(-inf) )",
+                                                  edit, " ", tail, "}"),
+                                     {{"SIZE", size}}));
+  };
+  const std::unique_ptr<Module> modules[] = {parse(before), parse(after)};
+  for (const auto& module : modules) module->RemoveUnusedComputations();
+  return Judge(*modules[0], *modules[1], options);
+}
+
+std::string With(std::string_view op, std::string_view constant,
+                 std::string_view operand = "x") {
+  return absl::StrCat("c = f32[SIZE] broadcast(f32[] constant(", constant,
+                      ")), dimensions={} y = ", op, "(", operand, ", c)");
+}
+
+constexpr std::string_view kTotal =
+    "ROOT r = f32[] reduce(y, zero), dimensions={0,1}, to_apply=sum";
+constexpr std::string_view kArgmax = R"(
+  i = s32[SIZE] iota(), iota_dimension=1
+  m = reduce(add(y, n), i, low, s32[] constant(0)), dimensions={1}, to_apply=larger
+  ROOT r = get-tuple-element(m), index=1)";
+
+TEST(RefutationTest, ASumOnFewInputsDoesNotUndoARareDifference) {
+  EXPECT_GE(
+      EditBehind("1024,1024", With("minimum", "1e4"), "y = copy(x)", kTotal)
+          .verdict,
+      kInconclusive);
+}
+
+TEST(RefutationTest, ASumThatIsNanUndoesNothing) {
+  EXPECT_GE(
+      EditBehind("1024,1024", "y = log(abs(x))", "y = log(multiply(x, x))",
+                 "l = add(y, log(n)) ROOT r = f32[] reduce(l, zero), "
+                 "dimensions={0,1}, to_apply=sum")
+          .verdict,
+      kInconclusive);
+}
+
+TEST(RefutationTest, AnArgmaxThatStaysByChanceUndoesNothing) {
+  for (const char* factor : {"0.8", "0.7001"}) {
+    EXPECT_GE(EditBehind("1,64", With("multiply", "0.7"),
+                         With("multiply", factor), kArgmax)
+                  .verdict,
+              kInconclusive)
+        << factor;
+  }
+}
+
+TEST(RefutationTest, ALaterOpMayStillUndoADifference) {
+  constexpr std::string_view kTighter = R"(
+    d = f32[SIZE] broadcast(f32[] constant(10)), dimensions={} ROOT r = minimum(y, d))";
+  EXPECT_LT(EditBehind("131072,131072", With("minimum", "1e4"), "y = copy(x)",
+                       kTighter)
+                .verdict,
+            kInconclusive);
+}
+
+TEST(RefutationTest, ALongSumCanBeSmallOrNothing) {
+  constexpr std::string_view kNorm =
+      R"(SUM ENTRY e { x = f32[131072,2048] parameter(0)
+    s = f32[131072] reduce(multiply(x, x), f32[] constant(0)), dimensions={1}, to_apply=sum
+    c = f32[131072] broadcast(f32[] constant(1e-12)), dimensions={}
+    ROOT r = rsqrt(add(s, c)) })";
+  EXPECT_THAT(Edit(kNorm, {{"add(s, c)", "s"}}), Is(kMiscompile));
+  // That a sum of squares is not negative stays a fact.
+  EXPECT_LT(
+      Compare(absl::StrReplaceAll(kNorm, {{"(s, c)", "(abs(s), c)"}}), kNorm)
+          .verdict,
+      kInconclusive);
+  EXPECT_THAT(Edit(R"(SUM ENTRY e { p = pred[131072,2048] parameter(0)
+    s = f32[131072] reduce(f32[131072,2048] convert(p), f32[] constant(0)), dimensions={1}, to_apply=sum
+    c = f32[131072] broadcast(f32[] constant(1)), dimensions={}
+    ROOT r = maximum(s, c) })",
+                   {{"maximum(s, c)", "copy(s)"}}),
+              Is(kMiscompile));
+}
+
+TEST(RefutationTest, RegionsDoNotOutvoteAnInputThatMovedAndWasNotJudged) {
+  const Literal thirds =
+      Literal::Filled(Shape(ElementType::kF32, {1024, 1024}), 5);
+  const auto verdict = [&](double work) {
+    return EditBehind("1024,1024", With("divide", "3"),
+                      With("multiply", "0.33333334"),
+                      "ROOT r = tanh(add(negate(y), floor(y)))",
+                      {.given = {{thirds, thirds}}, .work = work})
+        .verdict;
+  };
+  EXPECT_LT(verdict(OracleOptions().work), kInconclusive);
+  EXPECT_EQ(verdict(1e7), kInconclusive);
+}
+
+TEST(RegionTest, ALongSumOfIntegersMayWrap) {
+  constexpr std::string_view kCount = R"(
+    wide { ROOT s = add(s32[] parameter(0), s32[] parameter(1)) }
+    narrow { ROOT s = add(s16[] parameter(0), s16[] parameter(1)) }
+    ENTRY e { p = pred[64,40000] parameter(0)
+      w = s32[64] reduce(s32[64,40000] convert(p), s32[] constant(0)), dimensions={1}, to_apply=wide
+      n = s16[64] reduce(s16[64,40000] convert(p), s16[] constant(0)), dimensions={1}, to_apply=narrow
+      ROOT r = s32[64] convert(w) })";
+  EXPECT_THAT(Edit(kCount, {{"convert(w)", "convert(n)"}}), Is(kMiscompile));
+}
+
 constexpr std::string_view kUnknowns = R"(ENTRY e {
   x = f32[16] parameter(0) c = f32[16] constant({...}) d = f32[16] constant({...})
   n = f32[16] negate(x) y = f32[16] negate(n)

@@ -93,6 +93,14 @@ absl::StatusOr<Shards> FromBoth(const Leaf& whole, const Leaf& part,
     }
   }
   if (chosen) return *std::move(chosen);
+  if (!whole.is_promised && part.sharding == nullptr &&
+      whole.shape.type() == part.shape.type() &&
+      std::ranges::equal(part.shape.dims(), whole.shape.dims(),
+                         std::less_equal())) {
+    return absl::UnimplementedError(absl::StrCat(
+        "neither module says which ", part.shape, " of ", whole.shape,
+        " each device has; audit a dump of every pass"));
+  }
   return absl::InvalidArgumentError(absl::StrCat(
       whole.is_promised ? "its sharding does not make " : "no sharding makes ",
       part.shape, " of ", whole.shape));

@@ -309,5 +309,20 @@ TEST_P(DevicesTest, ADevicesIdIsNoConstant) {
               Is(kMiscompile, "on device 3"));
 }
 
+TEST(UnsaidShardingTest, IsNoFault) {
+  const std::unique_ptr<Module> whole =
+      MustParse(R"(HloModule m, num_partitions=2
+    ENTRY main { x = f32[8] parameter(0), sharding={devices=[2]<=[2]} ROOT r = negate(x) })");
+  const auto verdict = [&](std::string_view root) {
+    return Judge(*whole,
+                 *MustParse(absl::StrCat(R"(HloModule m, num_partitions=2
+      ENTRY main_spmd { x = f32[4] parameter(0), sharding={devices=[2]<=[2]} ROOT r = )",
+                                         root, "}")))
+        .verdict;
+  };
+  EXPECT_EQ(verdict("negate(x)"), kInconclusive);
+  EXPECT_EQ(verdict("s32[4] convert(x)"), kInvalid);
+}
+
 }  // namespace
 }  // namespace hlocheck

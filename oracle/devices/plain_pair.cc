@@ -117,7 +117,7 @@ Judgement NotLowered(const absl::Status& error) {
   return {.verdict = Verdict::kInconclusive,
           .reason = std::move(reason),
           .cause = absl::IsResourceExhausted(error)
-                       ? "a limit was reached"
+                       ? kLimitReached
                        : "an op cannot be evaluated"};
 }
 

@@ -162,7 +162,7 @@ Judgement ShardRegions::JudgeCases(const Claim& claim,
     if (work_ > kBudgets * options_.work) {
       return {.verdict = kInconclusive,
               .reason = "the step's regions take more work than a step may use",
-              .cause = "a limit was reached"};
+              .cause = kLimitReached};
     }
     const Judgement judgement = JudgeWithAnyPadding(
         own.region, OptionsFor(own),

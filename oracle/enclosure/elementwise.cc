@@ -74,10 +74,11 @@ void AllowSpecialResult(const EnclosedOp& op, Enclosure& result, int64_t i) {
   }
   const Literal& center = result.center();
   if (infinite_operand && IsFloat(center.type()) && !IsNanAt(center, i)) {
-    // A mask's infinity goes on being exact, up to the exponential that ends
-    // it.
+    // A mask's infinity goes on being exact, up to the exponential or the
+    // division that ends it.
     const bool vanished = IsFiniteAt(center, i) && op.may_round;
-    if (vanished && op.opcode() != kExponential) result.Widen(i, kOpen);
+    if (vanished && !IsAmong(op.opcode(), {kExponential, kDivide}))
+      result.Widen(i, kOpen);
     return;
   }
   if (SquaresOutOfRange(op, i)) result.Widen(i, kOpen);

@@ -99,6 +99,7 @@ cc_library(
         ":value_graph",
         "//hlo:loop_hints",
         "//hlo:module",
+        "//oracle:judgement",
         "//oracle:verdict",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "oracle/judgement.h"
 
 namespace hlocheck {
 namespace {
@@ -62,7 +63,7 @@ std::vector<Mismatch> Matcher::Match(RegionJudge& judge) {
   return {{.reason = absl::StrCat("with their calls inlined, the modules have "
                                   "more than ",
                                   Numbering::kMostSteps, " instructions"),
-           .cause = "a limit was reached"}};
+           .cause = kLimitReached}};
 }
 
 std::vector<const Instruction*> Matcher::Unknowns() {
@@ -152,10 +153,17 @@ Matcher::Outcome Matcher::Compare(ValuePair values) {
       });
   if (judge_ != nullptr && is_array && !follows_a_loop &&
       (!after.is_unknown || IsOld(values.second))) {
-    own = judge_->Compare(values,
-                          after_faults_.contains(values.second) ||
-                              std::ranges::count(causes, Verdict::kMiscompile,
-                                                 &Mismatch::verdict) > 0);
+    std::optional<Rarity> fault;
+    if (const auto known = after_faults_.find(values.second);
+        known != after_faults_.end())
+      fault = known->second;
+    for (const Mismatch& cause : causes) {
+      if (cause.verdict == Verdict::kMiscompile)
+        fault = std::max<std::optional<Rarity>>(fault, cause.rarity);
+    }
+    if (causes.size() > 1 && fault == Rarity::kOrdinary)
+      fault = Rarity::kTentative;
+    own = judge_->Compare(values, fault);
     if (!own) return std::nullopt;
   }
   return causes.empty() ? own : Follow(values, std::move(causes), own);
@@ -193,6 +201,7 @@ Mismatch Matcher::Follow(ValuePair values, std::vector<Mismatch> causes,
     cause.users = values;
   }
   cause.distance = distance;
+  cause.rarity = std::max(cause.rarity, own->rarity);
   return cause;
 }
 

@@ -21,6 +21,18 @@
 namespace hlocheck {
 
 // Two values that should be equal, and were not shown to be.
+// What it took to show a difference, which decides what may refute it.
+enum class Rarity : uint8_t {
+  // It may come of the cut alone: only one side reads some input, or two
+  // operands differ and may make up for each other.
+  kTentative,
+  kOrdinary,  // The first, ordinary input.
+  kSampled,
+  kSolved,
+  // It then met a decision, such as an argmax, and no input changed that.
+  kDoubted,
+};
+
 struct Mismatch {
   ValuePair values;
   // A miscompile, or inconclusive.
@@ -29,6 +41,7 @@ struct Mismatch {
   std::string cause;
   // Whether a region of these values shows the miscompile.
   bool has_region = false;
+  Rarity rarity = Rarity::kTentative;
   // The instructions that use the two, where those say more.
   std::optional<ValuePair> users;
   bool is_in_loop = false;
@@ -58,10 +71,10 @@ class RegionJudge {
  public:
   virtual ~RegionJudge() = default;
 
-  // Nothing if the second value may stand for the first. `is_widening` says
-  // that the two are only tried because operands of theirs differ.
+  // Nothing if the second value may stand for the first. `fault` is set if
+  // the two are only tried because operands of theirs differ.
   virtual std::optional<Mismatch> Compare(ValuePair values,
-                                          bool is_widening) = 0;
+                                          std::optional<Rarity> fault) = 0;
   // Nothing unless they are the same for every input, and not too many.
   // From then on, Compare knows what values the counters take.
   virtual std::optional<Trips> CountTrips(const OpenLoop& loop) = 0;
@@ -118,7 +131,7 @@ class Matcher {
   // The runs of unique instructions that are taken to be one.
   absl::flat_hash_set<ValuePair> runs_;
   // What is computed from a value that seems to be wrong.
-  absl::flat_hash_set<Value> after_faults_;
+  absl::flat_hash_map<Value, Rarity> after_faults_;
   // For a loop of `before`, the one that it was last matched with.
   absl::flat_hash_map<Value, Value> matched_loops_;
   // The results of loops that were matched, and what they stand for.

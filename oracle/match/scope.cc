@@ -219,7 +219,8 @@ class Matcher::Scope {
       state.image = result->second;
     state.is_matched = matcher_.IsOld(state.image);
     if (state.is_matched) return;
-    if (state.fault != nullptr) matcher_.after_faults_.insert(state.image);
+    if (state.fault != nullptr)
+      matcher_.after_faults_[state.image] = state.fault->rarity;
     if (node.Is(kWhile)) {
       auto& used = matcher_.used_results_[state.image];
       used.merge(used_results_[value]);
@@ -378,12 +379,14 @@ class Matcher::Scope {
       const State& state = entry->second;
       // It may only undo what could not be judged.
       if (state.is_in_doubt) return;
+      const Rarity rarity = mismatch.rarity;
       if (state.fault != nullptr && !state.is_matched &&
           mismatch.verdict == Verdict::kMiscompile)
         mismatch = *state.fault;
       if (state.unjudged != nullptr && !state.is_matched &&
           mismatch.verdict == Verdict::kInconclusive)
         mismatch = *state.unjudged;
+      mismatch.rarity = std::max(mismatch.rarity, rarity);
     }
     if (std::ranges::count(mismatches_, mismatch.values, &Mismatch::values) > 0)
       return;

@@ -141,6 +141,7 @@ cc_library(
     deps = [
         ":projection",
         ":reads",
+        "//hlo:number_format",
         "//oracle:judgement",
         "//oracle/sampling:inputs",
         "//oracle/sampling:sampler",
@@ -162,10 +163,7 @@ cc_library(
 
 cc_library(
     name = "sample",
-    srcs = [
-        "reals.cc",
-        "sample.cc",
-    ],
+    srcs = ["sample.cc"],
     hdrs = ["sample.h"],
     deps = [
         ":batch",
@@ -176,16 +174,30 @@ cc_library(
         ":seams",
         ":shrink",
         "//hlo:dims",
-        "//hlo:number_format",
         "//interpreter",
         "//interpreter:work",
         "//interpreter/ops:index",
         "//oracle:judgement",
-        "//oracle/enclosure",
         "//oracle/sampling",
         "//oracle/sampling:inputs",
-        "//oracle/sampling/compare:wide",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "refutation",
+    srcs = ["refutation.cc"],
+    hdrs = ["refutation.h"],
+    deps = [
+        ":probes",
+        "//hlo:number_format",
+        "//interpreter",
+        "//interpreter:work",
+        "//oracle:judgement",
+        "//oracle/enclosure",
+        "//oracle/match:matcher",
+        "//oracle/sampling:inputs",
+        "//oracle/sampling/compare:wide",
     ],
 )
 
@@ -211,6 +223,7 @@ cc_library(
         ":counters",
         ":cut",
         ":extract",
+        ":refutation",
         ":sample",
         "//base:status_macros",
         "//hlo/text:printer",

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "hlo/number_format.h"
 #include "oracle/sampling/inputs.h"
 #include "oracle/sampling/sampler.h"
 #include "oracle/sampling/search/search.h"
@@ -13,6 +14,13 @@ namespace {
 
 // In a shorter fold, random inputs give each term its turn.
 constexpr int64_t kLongFold = 12;
+// The likeliest to matter come first: a guard such as 1e-12 shows where the
+// squares are below it, and an exponential overflows past 88.
+constexpr double kScales[] = {1e-7, 30, 1e-3, 1e-11, 1e4, 1e-16, 0.1, 4, 1e9};
+constexpr double kScaleOfOneArray = 1e-3;
+constexpr size_t kMostArraysScaledAlone = 4;
+// Or as large as the type allows.
+constexpr double kLargestInteger = 0x1p31 - 1;
 
 template <typename Visitor>
 void ForEachOp(const Region& region, Visitor visit) {
@@ -31,6 +39,38 @@ int64_t LongestFold(const Region& region) {
   return longest;
 }
 
+// The ordinary input, with change(x, type, parameter's number) for each real x.
+template <typename Change>
+Arguments Changed(const InputSource& source, const Change& change) {
+  Arguments arguments = source.Draw(0);
+  for (size_t k = 0; k < arguments.size(); ++k) {
+    Literal& array = arguments[k];
+    if (!IsExact(array.type()) && !IsFloat(array.type())) continue;
+    for (int64_t i = 0; i < array.size(); ++i)
+      array.SetDouble(i, change(array.GetDouble(i), array.type(), k));
+  }
+  return source.Confined(arguments);
+}
+
+// Of floats.
+struct Scaling {
+  double operator()(double x, ElementType type, size_t) const {
+    return IsFloat(type) ? x * factor : x;
+  }
+  double factor;
+};
+
+// Of integers and preds.
+struct Filling {
+  double operator()(double x, ElementType type, size_t) const {
+    if (IsFloat(type)) return x;
+    return IsInteger(type)
+               ? std::min(value, static_cast<double>(MaxInteger(type)))
+               : value != 0;
+  }
+  double value;
+};
+
 }  // namespace
 
 bool HasLongFold(const Region& region) {
@@ -41,63 +81,106 @@ std::vector<Arguments> FoldProbes(const Region& region,
                                   const OracleOptions& options) {
   bool selects = false;
   bool may_saturate = false;
+  bool may_wrap = false;
   ForEachOp(region, [&](const Instruction& op) {
-    selects |=
-        op.opcode() == Opcode::kMaximum || op.opcode() == Opcode::kMinimum;
+    selects |= IsAmong(op.opcode(), {Opcode::kMaximum, Opcode::kMinimum});
     may_saturate |=
         IsTranscendental(op.opcode()) || op.opcode() == Opcode::kClamp;
+    may_wrap |= IsInteger(op.type()) && TermsPerElement(op) >= kLongFold;
   });
-  if (!(selects || may_saturate) || !HasLongFold(region) ||
+  if (!HasLongFold(region) ||
       !CheckArgumentsFit(*region.before, options.interpreter.limits).ok())
     return {};
   const InputSource source({region.before.get()}, options.seed, options.ranges);
   std::vector<Arguments> probes;
   const auto add = [&](const auto& change) {
-    Arguments arguments = source.Draw(0);
-    for (Literal& array : arguments) {
-      if (!IsInteger(array.type()) && !IsFloat(array.type())) continue;
-      for (int64_t i = 0; i < array.size(); ++i)
-        array.SetDouble(i, change(array.GetDouble(i), array.type()));
-    }
-    probes.push_back(source.Confined(arguments));
+    probes.push_back(Changed(source, change));
   };
   for (const double sign : {-1, 1}) {
     if (!selects) break;
-    add([&](double x, ElementType type) {
-      return sign * SpikeHeight(type) / (1 + std::abs(x) / 4);
+    add([&](double x, ElementType type, size_t) {
+      return type == ElementType::kPred
+                 ? x
+                 : sign * SpikeHeight(type) / (1 + std::abs(x) / 4);
     });
   }
-  const double scale = 1 / std::sqrt(static_cast<double>(LongestFold(region)));
-  add([&](double x, ElementType type) {
-    return IsFloat(type) ? x * scale : x;
-  });
+  if (selects || may_saturate)
+    add(Scaling{1 / std::sqrt(static_cast<double>(LongestFold(region)))});
+  if (may_wrap) add(Filling{kLargestInteger});
+  return probes;
+}
+
+std::vector<Arguments> WholeArrayProbes(const Module& before,
+                                        const Module& after,
+                                        const OracleOptions& options,
+                                        double most) {
+  if (!CheckArgumentsFit(before, options.interpreter.limits).ok()) return {};
+  const InputSource source({&before}, options.seed, options.ranges);
+  std::vector<Arguments> probes;
+  const auto add = [&](const auto& change) {
+    if (static_cast<double>(probes.size()) < most)
+      probes.push_back(Changed(source, change));
+  };
+  const auto parameters = before.entry()->Parameters();
+  const int64_t floats =
+      std::ranges::count_if(parameters, IsFloat, &Instruction::type);
+  if (floats < std::ssize(parameters)) {
+    for (const double value : {0.0, 1.0, kLargestInteger}) add(Filling{value});
+    for (const double value : IntegerConstants(before, after))
+      add(Filling{value});
+  }
+  if (floats == 0) return probes;
+  for (const double factor : kScales) add(Scaling{factor});
+  add([](double, ElementType, size_t) { return 1; });
+  for (size_t k = 0; floats > 1 && k < parameters.size(); ++k) {
+    if (!IsFloat(parameters[k]->type()) || k >= kMostArraysScaledAlone)
+      continue;
+    add([&](double x, ElementType, size_t number) {
+      return number == k ? x * kScaleOfOneArray : x;
+    });
+  }
   return probes;
 }
 
 std::vector<Arguments> SpikeProbes(const Projection& projection,
                                    const std::vector<Offsets>& spike,
                                    const OracleOptions& options) {
-  const InputSource source({projection.region.before.get()}, options.seed,
-                           options.ranges);
-  std::vector<Arguments> probes(2, source.Draw(0));
-  for (double sign = 1; Arguments& arguments : probes) {
+  const Region& region = projection.region;
+  const InputSource source({region.before.get()}, options.seed, options.ranges);
+  const auto put = [&](Literal& array, size_t k, double value) {
+    const std::optional<Offsets>& held = projection.inputs[k];
+    for (int64_t place : spike[k]) {
+      if (held) {
+        if (!std::ranges::binary_search(*held, place)) continue;
+        place = std::ranges::lower_bound(*held, place) - held->begin();
+      }
+      array.SetDouble(place, value);
+    }
+  };
+  std::vector<Arguments> probes;
+  for (const double sign : {1, -1}) {
+    Arguments arguments = source.Draw(0);
     for (size_t k = 0; k < spike.size(); ++k) {
       if (spike[k].empty()) continue;
       Literal& array = arguments[k];
       const bool is_pred = array.type() == ElementType::kPred;
       if (is_pred) array = Literal::Filled(array.shape(), sign < 0);
-      const std::optional<Offsets>& held = projection.inputs[k];
-      for (int64_t place : spike[k]) {
-        if (held) {
-          if (!std::ranges::binary_search(*held, place)) continue;
-          place = std::ranges::lower_bound(*held, place) - held->begin();
-        }
-        array.SetDouble(place,
-                        is_pred ? sign > 0 : sign * SpikeHeight(array.type()));
-      }
+      put(array, k, is_pred ? sign > 0 : sign * SpikeHeight(array.type()));
     }
-    arguments = source.Confined(arguments);
-    sign = -sign;
+    probes.push_back(source.Confined(arguments));
+  }
+
+  const size_t first =
+      std::ranges::find_if_not(spike, &Offsets::empty) - spike.begin();
+  if (first == spike.size()) return probes;
+  for (const Exception exception :
+       ListExceptions(*region.before, *region.after)) {
+    Arguments arguments =
+        Changed(source, [&](double x, ElementType type, size_t) {
+          return type == ElementType::kPred ? x : exception.rest;
+        });
+    put(arguments[first], first, exception.own);
+    probes.push_back(source.Confined(arguments));
   }
   return probes;
 }

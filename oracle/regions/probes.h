@@ -16,13 +16,22 @@ namespace hlocheck {
 // Whether an element is made of so many terms that one may go unseen.
 bool HasLongFold(const Region& region);
 
-// All low and all high, for maxima and minima; and so small that a sum is of
-// ordinary size. Only those that the region's ops call for.
+// All low and all high, for maxima and minima; so small that a sum is of
+// ordinary size; and integers so large that it wraps. Only those that the
+// region's ops call for.
 std::vector<Arguments> FoldProbes(const Region& region,
                                   const OracleOptions& options);
 
-// Ordinary, but for the elements in `spike`, which dwarf the rest. They are
-// listed by parameter, as offsets in the arrays before projection.
+// Whole arrays that are scaled, or hold one value. They take a sum or a count
+// to the ends of its range, where random terms never bring it. At most `most`.
+std::vector<Arguments> WholeArrayProbes(const Module& before,
+                                        const Module& after,
+                                        const OracleOptions& options,
+                                        double most);
+
+// Ordinary, but for the elements in `spike`, which dwarf the rest; or, for a
+// comparison, the only ones that equal a constant, or do not. They are listed
+// by parameter, as offsets in the arrays before projection.
 std::vector<Arguments> SpikeProbes(const Projection& projection,
                                    const std::vector<Offsets>& spike,
                                    const OracleOptions& options);

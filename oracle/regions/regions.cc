@@ -32,9 +32,6 @@ constexpr double kWorkToDoubtAFault = 1e7;
 // step together.
 constexpr int64_t kSolverShareOfARegion = 40;
 constexpr int64_t kSolverShareOfAStep = 4;
-// A wider region clears a narrower one only if one input in this many is
-// judged.
-constexpr int64_t kLeastShareJudged = 2;
 // A longer region is not worth remembering from step to step.
 constexpr size_t kMostCachedBytes = 1 << 15;
 // How many of a finding's inputs its reason names.
@@ -45,6 +42,10 @@ Region Extract(const ValueGraph& graph, const Cut& cut, Names names) {
           Extract(graph, {cut.roots.second}, cut.inputs, names)};
 }
 
+int64_t KeyOf(const std::optional<Suspicion>& suspicion) {
+  return suspicion ? suspicion->Key() : -1;
+}
+
 RegionVerdict Inconclusive(std::string reason, std::string cause) {
   return {.verdict = kInconclusive,
           .reason = std::move(reason),
@@ -52,9 +53,9 @@ RegionVerdict Inconclusive(std::string reason, std::string cause) {
 }
 
 RegionVerdict Uncut(const absl::Status& status) {
-  return Inconclusive(std::string(status.message()),
-                      absl::IsUnimplemented(status) ? "an unknown was changed"
-                                                    : "a limit was reached");
+  return Inconclusive(
+      std::string(status.message()),
+      absl::IsUnimplemented(status) ? "an unknown was changed" : kLimitReached);
 }
 
 RegionVerdict Doubtful(const Node& input) {
@@ -208,7 +209,8 @@ std::vector<int64_t> Regions::KindOf(const Cut& cut) const {
   return kind;
 }
 
-RegionVerdict Regions::Judge(const Cut& cut, bool must_agree,
+RegionVerdict Regions::Judge(const Cut& cut,
+                             const std::optional<Suspicion>& suspicion,
                              double most_work) {
   if (const Node* loop = LoopOutOfItsBranch(matcher_, cut)) {
     return Inconclusive(
@@ -218,7 +220,7 @@ RegionVerdict Regions::Judge(const Cut& cut, bool must_agree,
   }
   std::vector<int64_t> kind = KindOf(cut);
   kind.insert(kind.end(),
-              {must_agree ? 1 : 0, std::bit_cast<int64_t>(most_work)});
+              {KeyOf(suspicion), std::bit_cast<int64_t>(most_work)});
   if (SpansDevices(cut) && replication().ok()) {
     for (const Value input : cut.inputs)
       kind.push_back(std::bit_cast<int64_t>(replication_->Of(input)));
@@ -233,7 +235,7 @@ RegionVerdict Regions::Judge(const Cut& cut, bool must_agree,
   RegionVerdict worst = {.proved = true, .proved_over_reals = true};
   for (const DeviceCase& own : *cases) {
     RegionVerdict verdict =
-        Judge(own.region, OptionsFor(own.inputs), must_agree, most_work);
+        Judge(own.region, OptionsFor(own.inputs), suspicion, most_work);
     if (verdict.verdict >= worst.verdict) std::swap(worst, verdict);
     worst.guarantee = std::max(worst.guarantee, verdict.guarantee);
     worst.proved_over_reals = (worst.proved_over_reals || worst.proved) &&
@@ -241,16 +243,19 @@ RegionVerdict Regions::Judge(const Cut& cut, bool must_agree,
     worst.proved &= verdict.proved;
     if (worst.verdict >= kInconclusive) break;
   }
+  if (worst.verdict == kMiscompile && !cut.is_tied)
+    worst.rarity = Rarity::kTentative;
   return kinds_[kind] = worst;
 }
 
 RegionVerdict Regions::Judge(const Region& region, const OracleOptions& options,
-                             bool must_agree, double most_work) {
+                             const std::optional<Suspicion>& suspicion,
+                             double most_work) {
   if (work_ > most_work_) {
     return Inconclusive("the step's regions take more work than a step may use",
-                        "a limit was reached");
+                        kLimitReached);
   }
-  std::string text = absl::StrCat(must_agree, PrintModule(*region.before),
+  std::string text = absl::StrCat(KeyOf(suspicion), PrintModule(*region.before),
                                   PrintModule(*region.after));
   for (const auto& [input, range] : options.ranges) {
     absl::StrAppend(&text, " ", input, " ", std::bit_cast<int64_t>(range.low),
@@ -260,12 +265,17 @@ RegionVerdict Regions::Judge(const Region& region, const OracleOptions& options,
       known != cache_.verdicts.end())
     return known->second;
 
-  const RegionSample sample = SampleRegion(region, options, most_work);
+  RegionSample sample = SampleRegion(region, options, most_work);
   work_ += sample.work;
-  const Judgement judgement =
+  Judgement judgement =
       solver_steps_ < SolverSteps(options_) / kSolverShareOfAStep
           ? Solve(region, options, sample.judgement)
           : sample.judgement;
+  const bool is_suspect = suspicion && judgement.verdict < kInconclusive;
+  if (is_suspect && !judgement.proved && !judgement.proved_over_reals) {
+    if (auto shown = Confirm(*suspicion, sample.judgement, options, work_))
+      judgement = sample.judgement = *std::move(shown);
+  }
   // Sampling takes one NaN for another, and a later op may not.
   const bool is_enumerated = judgement.exhaustive &&
                              judgement.verdict == kIdentical &&
@@ -275,17 +285,16 @@ RegionVerdict Regions::Judge(const Region& region, const OracleOptions& options,
       judgement.reason,           judgement.cause,
       judgement.inputs,           judgement.proved || is_enumerated,
       judgement.proved_over_reals};
-  if (must_agree &&
-      (verdict.verdict == kRounding || verdict.verdict == kSpecialValues) &&
-      !AgreeOverTheReals(*sample.judgement.region, options))
-    verdict = Inconclusive("the sides are not the same over the reals",
-                           "a small difference");
-  if (must_agree && verdict.verdict == kRounding && !verdict.proved &&
-      !verdict.proved_over_reals &&
-      (judgement.inputs - judgement.set_aside) * kLeastShareJudged <
-          judgement.inputs)
-    verdict = Inconclusive("most inputs left nothing to compare",
-                           "no input could be judged");
+  if (verdict.verdict == kMiscompile) {
+    verdict.rarity = RarityOf(sample.judgement);
+  } else if (is_suspect) {
+    if (const std::optional<Objection> objection =
+            ObjectionTo(*suspicion, sample.judgement, judgement, options)) {
+      verdict =
+          Inconclusive(objection->reason, "a difference that no input showed");
+      if (objection->leaves_doubt) verdict.rarity = Rarity::kDoubted;
+    }
+  }
   // Another step may have more work to spend.
   if (text.size() <= kMostCachedBytes && verdict.verdict != kInconclusive)
     cache_.verdicts[text] = verdict;
@@ -303,7 +312,8 @@ Judgement Regions::Solve(const Region& region, const OracleOptions& options,
 
 // A pass may have known something of the inputs that makes a difference
 // impossible; and what looks special alone, ordinary inputs may bring about.
-RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict) {
+RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict,
+                             std::optional<Suspicion> suspicion) {
   if (verdict.verdict == kMiscompile && narrow.doubtful_input < 0 &&
       MovesAThreshold(matcher_, narrow))
     return verdict;
@@ -311,15 +321,21 @@ RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict) {
   for (int width = 1; width <= Cutter::kWidest && verdict.verdict > kRounding;
        ++width) {
     const bool is_excused = verdict.verdict < kInconclusive;
+    if (verdict.verdict == kMiscompile && !suspicion) suspicion.emplace();
+    if (suspicion) {
+      suspicion->rarity = std::max(suspicion->rarity, verdict.rarity);
+      suspicion->starts_earlier = true;
+    }
     absl::StatusOr<Cut> cut = cutter_.Make(narrow.roots, width);
     if (!cut.ok()) break;
     // Functions of different inputs do not become equal by more of them.
     if (cut->interior != last.interior && (is_excused || !cut->is_disjoint)) {
       RegionVerdict wider =
-          Judge(*cut, verdict.verdict == kMiscompile,
+          Judge(*cut, is_excused ? std::nullopt : suspicion,
                 is_excused ? kWorkToDoubtAnExcuse : kWorkToDoubtAFault);
       if (wider.verdict == kInconclusive) {
-        if (is_excused || wider.cause == "a limit was reached") break;
+        verdict.rarity = std::max(verdict.rarity, wider.rarity);
+        if (is_excused || wider.cause == kLimitReached) break;
         continue;
       }
       // The narrow excuse may be for inputs that the wider region did not meet.
@@ -333,6 +349,7 @@ RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict) {
         }))
       break;
   }
+  if (suspicion) verdict.rarity = std::max(verdict.rarity, suspicion->rarity);
   if (verdict.verdict == kMiscompile && last.doubtful_input >= 0)
     return Doubtful(graph_[last.doubtful_input]);
   if (verdict.verdict == kSpecialValues &&
@@ -347,20 +364,25 @@ RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict) {
   return verdict;
 }
 
-std::optional<Mismatch> Regions::Compare(ValuePair values, bool is_widening) {
+std::optional<Mismatch> Regions::Compare(ValuePair values,
+                                         std::optional<Rarity> fault) {
+  std::optional<Suspicion> suspicion;
+  if (fault) suspicion = {*fault, true, IsDecision(graph_, values.second)};
   const absl::StatusOr<Cut> cut = cutter_.Make(values, 0);
   RegionVerdict verdict =
       cut.ok()
           ? Widen(*cut,
-                  Judge(*cut, is_widening,
-                        std::min(most_work_, kShareForOneRun * options_.work)))
+                  Judge(*cut, suspicion,
+                        std::min(most_work_, kShareForOneRun * options_.work)),
+                  suspicion)
           : Uncut(cut.status());
   if (verdict.verdict >= kInconclusive) {
     return Mismatch{.values = values,
                     .verdict = verdict.verdict,
                     .reason = std::move(verdict.reason),
                     .cause = std::move(verdict.cause),
-                    .has_region = verdict.verdict == kMiscompile};
+                    .has_region = verdict.verdict == kMiscompile,
+                    .rarity = verdict.rarity};
   }
   if (verdict.verdict > accepted_.verdict) {
     accepted_.verdict = verdict.verdict;
@@ -371,6 +393,10 @@ std::optional<Mismatch> Regions::Compare(ValuePair values, bool is_widening) {
   accepted_.inputs = accepted_.inputs == 0
                          ? verdict.inputs
                          : std::min(accepted_.inputs, verdict.inputs);
+  has_accepted_a_loop_ |=
+      !verdict.proved && std::ranges::any_of(cut->interior, [&](Value value) {
+        return graph_[value].Is(Opcode::kWhile);
+      });
   are_proved_ &= verdict.proved;
   are_proved_over_reals_ &= verdict.proved || verdict.proved_over_reals;
   return std::nullopt;

@@ -20,6 +20,7 @@
 #include "oracle/match/matcher.h"
 #include "oracle/regions/cut.h"
 #include "oracle/regions/extract.h"
+#include "oracle/regions/refutation.h"
 
 namespace hlocheck {
 
@@ -32,6 +33,8 @@ struct RegionVerdict {
   int64_t inputs = 0;
   bool proved = false;
   bool proved_over_reals = false;
+  // Of a miscompile, or of one that this region did not refute.
+  Rarity rarity = Rarity::kTentative;
 };
 
 // By the regions' text. It holds for one set of options.
@@ -46,11 +49,14 @@ class Regions : public RegionJudge {
   Regions(const Matcher& matcher, const Module& before, const Module& after,
           const OracleOptions& options, RegionCache& cache, double most_work);
 
-  std::optional<Mismatch> Compare(ValuePair values, bool is_widening) override;
+  std::optional<Mismatch> Compare(ValuePair values,
+                                  std::optional<Rarity> fault) override;
   std::optional<Trips> CountTrips(const OpenLoop& loop) override;
 
   // Of all the regions that Compare has accepted.
   Judgement Accepted();
+  // Whether one of them holds a loop that could not be matched trip by trip.
+  bool has_accepted_a_loop() const { return has_accepted_a_loop_; }
   // Adds what is proved of them all to the judgement of the step.
   void AddProofs(Judgement& judgement) const;
   // With the smallest region that shows it, if one does. Sampling each may take
@@ -61,15 +67,17 @@ class Regions : public RegionJudge {
   std::optional<Arguments> Reach(const Mismatch& mismatch) const;
 
  private:
-  // With `must_agree`, a harmless verdict also needs AgreeOverTheReals, and
-  // enough inputs that were judged.
-  RegionVerdict Judge(const Cut& cut, bool must_agree, double most_work);
+  // A harmless verdict must refute the suspicion, if there is one.
+  RegionVerdict Judge(const Cut& cut, const std::optional<Suspicion>& suspicion,
+                      double most_work);
   // `sampled` is what sampling the region, or a projection of it, gave.
   Judgement Solve(const Region& region, const OracleOptions& options,
                   const Judgement& sampled);
   RegionVerdict Judge(const Region& region, const OracleOptions& options,
-                      bool must_agree, double most_work);
-  RegionVerdict Widen(const Cut& narrow, RegionVerdict verdict);
+                      const std::optional<Suspicion>& suspicion,
+                      double most_work);
+  RegionVerdict Widen(const Cut& narrow, RegionVerdict verdict,
+                      std::optional<Suspicion> suspicion);
   std::vector<int64_t> KindOf(const Cut& cut) const;
   OracleOptions OptionsFor(absl::Span<const Value> inputs) const;
   // The cut's region or, if it spans devices, those of the devices.
@@ -99,6 +107,7 @@ class Regions : public RegionJudge {
   int64_t solver_steps_ = 0;
 
   Judgement accepted_;
+  bool has_accepted_a_loop_ = false;
   bool are_proved_ = true;
   bool are_proved_over_reals_ = true;
   // The values that earned its verdict.

@@ -94,6 +94,7 @@ RegionSample Run(const Region& region, const OracleOptions& given) {
     options.inputs = 1;
     Judgement searched =
         JudgeBySampling(*region.before, *region.after, options);
+    searched.inputs += judgement.inputs;
     if (searched.verdict == Verdict::kMiscompile)
       judgement = std::move(searched);
   }
@@ -194,7 +195,7 @@ class RegionSampler {
     if (!sample && work > most_work_) {
       return {{{.verdict = Verdict::kInconclusive,
                 .reason = "what the step changed is too costly to evaluate",
-                .cause = "a limit was reached"},
+                .cause = kLimitReached},
                most_work_}};
     }
     if (!sample) {

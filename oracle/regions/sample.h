@@ -25,10 +25,6 @@ RegionSample SampleRegion(const Region& region, const OracleOptions& options,
 Judgement ShowRegion(const Region& region, const OracleOptions& options,
                      double most_work);
 
-// Whether, with every float in f64, ordinary inputs give results that differ by
-// no more than the sides' own constants were rounded.
-bool AgreeOverTheReals(const Region& region, const OracleOptions& options);
-
 }  // namespace hlocheck
 
 #endif  // HLOCHECK_ORACLE_REGIONS_SAMPLE_H_

@@ -95,7 +95,7 @@ bool TryGenerated(Sampler& sampler) {
     if (!sampler.CanGoOn(is_owed ? 1 : kUsualShare)) {
       if (i < kFewestInputs) {
         sampler.evidence().AddDoubt(
-            "a limit was reached",
+            kLimitReached,
             "trying enough inputs takes more work than a step may use");
       }
       break;

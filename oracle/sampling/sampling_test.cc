@@ -44,6 +44,10 @@ Judgement JudgeEdit(std::string_view text, std::string_view before,
 Literal F32(double value) { return Literal::Scalar(ElementType::kF32, value); }
 
 constexpr char kScalar[] = "ENTRY e { x = f32[] parameter(0) $0 }";
+constexpr char kSaturated[] = R"(ENTRY e { x = f32[] parameter(0)
+  one = f32[] constant(1) p = logistic(x)
+  is_below = compare(p, f32[] constant(0.9999999)), direction=LT
+  r = log(subtract(one, $0)) })";
 constexpr char kInts[] =
     "ENTRY e { x = s32[4] parameter(0) y = s32[4] parameter(1) $0 }";
 constexpr char kLong[] = R"(ENTRY e { x = f32[20000] parameter(0)
@@ -92,6 +96,14 @@ constexpr Case kCases[] = {
      "r = select(p, x, s)", "r = copy(s)"},
     {"SaturationDropped", kMiscompile, "ENTRY e { x = f32[] parameter(0) r = f8e4m3fn[] convert($0) }",
      "clamp(f32[] constant(-448), x, f32[] constant(448))", "x"},
+    {"ClipOfASigmoidDropped", kMiscompile, kSaturated, "minimum(p, f32[] constant(0.9999999))", "p"},
+    {"ClipOfASigmoidRaisedToOne", kMiscompile, kSaturated, "minimum(p, f32[] constant(0.9999999))", "minimum(p, one)"},
+    {"ClipBySelectDropped", kMiscompile, kSaturated,
+     "select(is_below, p, f32[] constant(0.9999999))", "p"},
+    {"ClipThatNothingPassesDropped", kIdentical, kSaturated, "minimum(p, one)", "p"},
+    {"BoundThatIsFoldedAndRounded", kRounding, kScalar,
+     "r = multiply(maximum(maximum(x, f32[] constant(0.1)), f32[] constant(0.05)), f32[] constant(10))",
+     "r = maximum(multiply(x, f32[] constant(10.000001)), f32[] constant(1))"},
     {"FallbackOfANanChanged", kMiscompile, R"(ENTRY e { x = f32[] parameter(0) l = log(x) p = compare(l, l), direction=EQ
        r = select(p, l, multiply(minimum(x, f32[] constant(0)), f32[] constant($0))) })", "2", "3"},
     {"ThresholdAfterALongSum", kMiscompile, R"(ENTRY e { x = f32[4096] parameter(0) z = f32[] constant(0)
@@ -104,6 +116,8 @@ constexpr Case kCases[] = {
      "r = logistic(subtract(x, y))", "r = divide(exponential(x), add(exponential(x), exponential(y)))"},
     {"MaskDropped", kMiscompile, kScalar,
      "p = compare(x, f32[] constant(1)), direction=LT r = select(p, x, f32[] constant(-inf))", "r = copy(x)"},
+    {"CutoffOfAMaskedDivisorMoved", kMiscompile, R"(ENTRY e { x = f32[] parameter(0) p = compare(x, f32[] constant($0)), direction=GT
+       r = divide(f32[] constant(1), select(p, x, f32[] constant(inf))) })", "1", "0.25"},
     {"FaultBesideCancellation", kMiscompile, kScalar,
      "c = f32[] constant(1e7) r = add(subtract(add(x, c), c), multiply(tanh(x), f32[] constant(40)))",
      "r = subtract(x, multiply(tanh(x), f32[] constant(40)))"},
@@ -151,6 +165,10 @@ constexpr Case kCases[] = {
 
     {"LastTermLeftOut", kMiscompile, kLong, "r = reduce(x, zero), dimensions={0}, to_apply=sum",
      "s = slice(x), slice={[0:19999]} r = reduce(s, zero), dimensions={0}, to_apply=sum"},
+    {"LastTokenNotCompared", kMiscompile, R"(either { a = pred[] parameter(0) b = pred[] parameter(1) r = or(a, b) }
+       ENTRY e { x = s32[2000] parameter(0) c = s32[2000] broadcast(s32[] constant(2)), dimensions={}
+       q = compare(x, c), direction=EQ p = slice(q), slice={[0:$0]}
+       r = pred[] reduce(p, pred[] constant(false)), dimensions={0}, to_apply=either })", "2000", "1999"},
     {"GapAtASeam", kMiscompile, kLong, "r = reduce(x, low), dimensions={0}, to_apply=max",
      "s = slice(x), slice={[0:8192]} t = slice(x), slice={[8193:20000]} "
      "u = concatenate(s, t), dimensions={0} r = reduce(u, low), dimensions={0}, to_apply=max"},

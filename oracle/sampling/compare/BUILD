@@ -71,6 +71,7 @@ cc_library(
         "comparer.cc",
         "enclosures.cc",
         "loops.cc",
+        "lost_bound.cc",
         "lost_precision.cc",
         "noise.cc",
         "nudged_run.cc",

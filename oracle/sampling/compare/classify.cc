@@ -14,6 +14,7 @@ constexpr char kMadeSpecial[] =
     "a NaN or an infinity is now made of ordinary numbers";
 constexpr char kUnguarded[] =
     "a NaN or an infinity that a select discarded now reaches the result";
+constexpr char kLostBound[] = "a value now passes a bound that held it back";
 constexpr char kNarrowed[] =
     "a value is rounded to a narrower type than before";
 
@@ -193,10 +194,9 @@ absl::StatusOr<bool> IsPlainlyRounding(const Sample& sample,
   return elements.empty();
 }
 
-}  // namespace
-
-absl::StatusOr<Classes> Classify(const Sample& sample,
-                                 const ElementSet& differing, Verdict known) {
+absl::StatusOr<Classes> ClassifyByDistance(const Sample& sample,
+                                           const ElementSet& differing,
+                                           Verdict known) {
   // Enclosures cost the most, and here could tell nothing new.
   if (known >= Verdict::kSpecialValues ||
       (known == Verdict::kRounding && sample.is_typical)) {
@@ -205,6 +205,21 @@ absl::StatusOr<Classes> Classify(const Sample& sample,
     if (is_rounding) return Classes{.rounded = differing};
   }
   return Classifier(sample).Run(differing);
+}
+
+}  // namespace
+
+absl::StatusOr<Classes> Classify(const Sample& sample,
+                                 const ElementSet& differing, Verdict known) {
+  ASSIGN_OR_RETURN(Classes classes,
+                   ClassifyByDistance(sample, differing, known));
+  if (classes.violation) return classes;
+  ElementSet excused = classes.rounded;
+  excused.Insert(classes.special);
+  ASSIGN_OR_RETURN(const ElementSet moved,
+                   MovedByALostBound(sample, std::move(excused)));
+  if (!moved.empty()) classes.violation = {kLostBound, moved.front()};
+  return classes;
 }
 
 }  // namespace hlocheck

@@ -170,7 +170,7 @@ Outcome Failed(const absl::Status& status) {
   return {.verdict = kInconclusive,
           .reason = std::string(status.message()),
           .cause = absl::IsResourceExhausted(status)
-                       ? "a limit was reached"
+                       ? kLimitReached
                        : "an op cannot be evaluated"};
 }
 

@@ -40,11 +40,6 @@ constexpr double kProportionalMove = 256;
 constexpr int64_t kBatches = 8;
 constexpr int64_t kSmallestBatch = 1 << 16;
 
-double DistanceAt(const Outputs& a, const Outputs& b, OutputElement element) {
-  return Distance(a[element.output], element.offset, b[element.output],
-                  element.offset);
-}
-
 // The smaller of the differences as written and in f64, or 0 if it is so small
 // that the sides are the same over the reals.
 double RealGap(const Sample& sample, const Outputs& before,
@@ -255,10 +250,9 @@ class NoiseMeter {
     }
     std::erase_if(suspects, std::mem_fn(&Suspect::is_explained));
     // A constant that was folded and rounded might set off the chaos.
-    const bool may_have_folded = !std::ranges::all_of(
-        sample_.after.subject->arithmetic().magnitudes, [&](double constant) {
-          return sample_.before.subject->arithmetic().HasConstant(constant);
-        });
+    const bool may_have_folded =
+        !sample_.before.subject->arithmetic().HasConstantsOf(
+            sample_.after.subject->arithmetic());
     noise.only_after_is_unstable |= !suspects.empty();
     for (const Suspect& suspect : suspects) {
       if (!may_have_folded) AddBeyond(suspect, noise);

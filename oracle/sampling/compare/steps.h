@@ -18,6 +18,12 @@
 
 namespace hlocheck {
 
+inline double DistanceAt(const std::vector<Literal>& a,
+                         const std::vector<Literal>& b, OutputElement element) {
+  return Distance(a[element.output], element.offset, b[element.output],
+                  element.offset);
+}
+
 // One result on one input.
 struct Side {
   // Null for a result that was observed on some machine.
@@ -54,8 +60,7 @@ struct Sample {
     return &side == &before ? after : before;
   }
   double Gap(OutputElement element) const {
-    return Distance(before.outputs[element.output], element.offset,
-                    after.outputs[element.output], element.offset);
+    return DistanceAt(before.outputs, after.outputs, element);
   }
 };
 
@@ -130,6 +135,12 @@ bool MayLosePrecision(const Sample& sample);
 // any that `before` rounds to on the way there.
 absl::StatusOr<ElementSet> LostPrecision(const Sample& sample,
                                          const ElementSet& elements);
+
+// lost_bound.cc
+// The elements that differ because `after` lacks a bound, such as a clip, which
+// moved a value no more than rounding might.
+absl::StatusOr<ElementSet> MovedByALostBound(const Sample& sample,
+                                             ElementSet elements);
 
 // special_values.cc
 struct SpecialValues {

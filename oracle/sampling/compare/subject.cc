@@ -87,6 +87,11 @@ bool Arithmetic::HasConstant(double value) const {
   return std::ranges::binary_search(magnitudes, std::abs(value));
 }
 
+bool Arithmetic::HasConstantsOf(const Arithmetic& other) const {
+  return std::ranges::all_of(other.magnitudes,
+                             [&](double value) { return HasConstant(value); });
+}
+
 Subject::Subject(const Module& module)
     : module_(module), has_loop_(HasLoop(module)) {}
 

@@ -29,6 +29,7 @@ struct Arithmetic {
 
   // Whether a constant has this value, or its negation.
   bool HasConstant(double value) const;
+  bool HasConstantsOf(const Arithmetic& other) const;
   int32_t Count(Opcode opcode) const {
     return op_counts[static_cast<int>(opcode)];
   }

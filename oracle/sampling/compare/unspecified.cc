@@ -140,8 +140,7 @@ absl::StatusOr<std::optional<Violation>> FindNewlyUnspecified(
     if (!result.ok()) continue;
     const std::vector<Literal> outputs = result->Leaves();
     const ElementSet moved = open.TakeIf([&](OutputElement element) {
-      return Distance(outputs[element.output], element.offset,
-                      sample.after.outputs[element.output], element.offset) > 0;
+      return DistanceAt(outputs, sample.after.outputs, element) > 0;
     });
     if (!moved.empty())
       return Violation{"a result that was defined is now unspecified",

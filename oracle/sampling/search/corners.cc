@@ -37,6 +37,13 @@ void TrySpikes(Sampler& sampler, const InputSource& source, int64_t most) {
     sampler.Try(source.Confined(
         WithSpike(source.Draw(Profile::kOrdinary, i), spikes[i])));
   }
+  if (spikes.empty()) return;
+  for (const Exception exception :
+       ListExceptions(sampler.before().module(), sampler.after().module())) {
+    if (--most < 0 || !sampler.CanGoOn(kUsualShare)) return;
+    sampler.Try(
+        source.Confined(WithException(source.Draw(0), spikes[0], exception)));
+  }
 }
 
 void Steer(Sampler& sampler, const InputSource& source, int64_t most) {

@@ -39,6 +39,22 @@ double SpikeHeight(ElementType type);
 std::vector<Spike> ListSpikes(const Module& before, const Module& after);
 Arguments WithSpike(const Arguments& ordinary, const Spike& spike);
 
+// The first few scalar ones other than 0, which most folds begin with.
+std::vector<double> IntegerConstants(const Module& before, const Module& after);
+
+// What a spike is to a comparison: the only place that equals a constant or
+// another array, or the only one that does not.
+struct Exception {
+  double rest;
+  double own;
+};
+// None unless a module compares.
+std::vector<Exception> ListExceptions(const Module& before,
+                                      const Module& after);
+// Every number is `rest`, but at the spike in the first array that has it.
+Arguments WithException(const Arguments& ordinary, const Spike& spike,
+                        Exception exception);
+
 // Visits variants of `start` on which the two sides of `comparison`, which is
 // in the runner's module, are equal or next to it. Each sets one array
 // throughout. At most `max_arrays` arrays are tried, from a place that `seed`

@@ -5,6 +5,7 @@
 #include <functional>
 #include <iterator>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "hlo/dims.h"
@@ -17,6 +18,7 @@ namespace {
 // Along a shorter dimension, ordinary inputs give each place its turn.
 constexpr int64_t kShortestDimension = 12;
 constexpr double kHeight = 4096;
+constexpr size_t kMostConstants = 4;
 
 // The places at which a module may treat neighbours differently.
 std::set<int64_t> SeamsOf(const Module& module) {
@@ -37,23 +39,30 @@ std::set<int64_t> SeamsOf(const Module& module) {
   return seams;
 }
 
-void AddSpike(Literal& array, const Spike& spike) {
-  if (!array.shape().is_array()) return;
+bool HasPlaceFor(const Literal& array, const Spike& spike) {
+  return array.shape().is_array() && Contains(array.shape().dims(), spike.size);
+}
+
+void SetSpike(Literal& array, const Spike& spike, double value) {
   const Dims dims = array.shape().dims();
-  if (std::ranges::count(dims, spike.size) == 0) return;
   const Dims strides = RowMajorStrides(dims);
-  const bool is_pred = array.type() == ElementType::kPred;
-  const double height =
-      is_pred ? spike.sign > 0 : spike.sign * SpikeHeight(array.type());
   for (int64_t i = 0; i < array.size(); ++i) {
-    bool is_spike = false;
     for (size_t d = 0; d < dims.size(); ++d) {
       if (dims[d] != spike.size) continue;
       const int64_t from = i / strides[d] % dims[d] - spike.position;
-      is_spike |= from >= 0 && from < spike.width;
+      if (from >= 0 && from < spike.width) array.SetDouble(i, value);
     }
-    if (is_spike || is_pred) array.SetDouble(i, is_spike ? height : 1 - height);
   }
+}
+
+std::vector<const Instruction*> OpsOf(const Module& before,
+                                      const Module& after) {
+  std::vector<const Instruction*> ops;
+  for (const Module* module : {&before, &after}) {
+    for (const Computation* computation : module->computations())
+      std::ranges::copy(computation->instructions(), std::back_inserter(ops));
+  }
+  return ops;
 }
 
 }  // namespace
@@ -108,7 +117,54 @@ std::vector<Spike> ListSpikes(const Module& before, const Module& after) {
 
 Arguments WithSpike(const Arguments& ordinary, const Spike& spike) {
   std::vector<Literal> leaves = LeavesOf(ordinary);
-  for (Literal& leaf : leaves) AddSpike(leaf, spike);
+  for (Literal& leaf : leaves) {
+    if (!HasPlaceFor(leaf, spike)) continue;
+    const bool is_pred = leaf.type() == ElementType::kPred;
+    if (is_pred) leaf = Literal::Filled(leaf.shape(), spike.sign < 0);
+    SetSpike(leaf, spike,
+             is_pred ? spike.sign > 0 : spike.sign * SpikeHeight(leaf.type()));
+  }
+  return WithLeaves(ordinary, leaves);
+}
+
+std::vector<double> IntegerConstants(const Module& before,
+                                     const Module& after) {
+  std::vector<double> values;
+  for (const Instruction* op : OpsOf(before, after)) {
+    const std::optional<Literal>& literal = op->attributes().literal;
+    if (!literal || !IsInteger(op->type()) || literal->size() != 1) continue;
+    const double value = literal->GetDouble(0);
+    if (value != 0 && values.size() < kMostConstants &&
+        std::ranges::count(values, value) == 0)
+      values.push_back(value);
+  }
+  return values;
+}
+
+std::vector<Exception> ListExceptions(const Module& before,
+                                      const Module& after) {
+  if (std::ranges::count(OpsOf(before, after), Opcode::kCompare,
+                         &Instruction::opcode) == 0)
+    return {};
+  std::vector<double> constants = IntegerConstants(before, after);
+  constants.push_back(0);
+  std::vector<Exception> exceptions;
+  for (const double constant : constants)
+    exceptions.insert(exceptions.end(),
+                      {{constant + 1, constant}, {constant, constant + 1}});
+  return exceptions;
+}
+
+Arguments WithException(const Arguments& ordinary, const Spike& spike,
+                        Exception exception) {
+  std::vector<Literal> leaves = LeavesOf(ordinary);
+  bool is_set = false;
+  for (Literal& leaf : leaves) {
+    if (!IsInteger(leaf.type()) && !IsFloat(leaf.type())) continue;
+    leaf = Literal::Filled(leaf.shape(), exception.rest);
+    if (HasPlaceFor(leaf, spike) && !std::exchange(is_set, true))
+      SetSpike(leaf, spike, exception.own);
+  }
   return WithLeaves(ordinary, leaves);
 }
 
