@@ -255,13 +255,23 @@ class ChangedStep {
         Judgement reached = JudgeWholeModules(before_, after_, options);
         reached.given.clear();
         if (reached.verdict == kMiscompile) return reached;
-        if (reached.verdict < kInconclusive && reached.set_aside == 0) continue;
+        if (reached.verdict < kInconclusive && reached.set_aside == 0 &&
+            !MayAgreeByChance(*fault))
+          continue;
       }
       if (const Judgement shown = regions.Show(*fault, kWorkToExplain);
           shown.region)
         return NotShownWhole(shown);
     }
     return *whole_;
+  }
+
+  // Whether floats differ, and the results hold only what was decided of them.
+  bool MayAgreeByChance(const Mismatch& fault) const {
+    return fault.rarity > Rarity::kTentative &&
+           IsInexact(matcher_.graph()[fault.values.first].shape().type()) &&
+           std::ranges::none_of(before_.entry()->root()->shape().Leaves(),
+                                IsInexact, &Shape::type);
   }
 
   Judgement NotShownWhole(const Judgement& region) const {

@@ -615,6 +615,18 @@ TEST(RefutationTest, AnArgmaxThatStaysByChanceUndoesNothing) {
   }
 }
 
+TEST(RefutationTest, NorDoesOneThatComesManyOpsLater) {
+  const auto shifted = [](std::string_view factor) {
+    return absl::StrCat("c = f32[SIZE] broadcast(f32[] constant(", factor,
+                        ")), dimensions={} ",
+                        "y = sine(tanh(sine(tanh(sine(add(multiply(x, c), "
+                        "tanh(sine(tanh(sine(tanh(multiply(n, c))))))))))))");
+  };
+  EXPECT_GE(
+      EditBehind("1,16", shifted("0.7"), shifted("0.7001"), kArgmax).verdict,
+      kInconclusive);
+}
+
 TEST(RefutationTest, ALaterOpMayStillUndoADifference) {
   constexpr std::string_view kTighter = R"(
     d = f32[SIZE] broadcast(f32[] constant(10)), dimensions={} ROOT r = minimum(y, d))";

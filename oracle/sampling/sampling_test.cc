@@ -198,6 +198,19 @@ TEST(GuaranteeTest, RoundingMayDecideTheSignOfAZero) {
       kRounding);
 }
 
+TEST(GivenInputTest, AnOverflowBehindUnboundedBallsIsNotRounding) {
+  constexpr char kSoftmax[] = R"(ENTRY e { x = f32[2] parameter(0)
+    top = f32[] reduce(x, f32[] constant(-inf)), dimensions={0}, to_apply=max
+    m = f32[2] broadcast(top), dimensions={} e = exponential($0)
+    s = f32[] reduce(e, f32[] constant(0)), dimensions={0}, to_apply=sum
+    t = f32[2] broadcast(s), dimensions={} r = divide(e, t) })";
+  const Literal x = Literal::Of(Shape(ElementType::kF32, {2}), {99, 100});
+  EXPECT_EQ(
+      JudgeEdit(kSoftmax, "subtract(x, m)", "x", {.inputs = 0, .given = {{x}}})
+          .verdict,
+      kSpecialValues);
+}
+
 TEST(ScatterTest, AnOrderThatOnlyRoundsOtherwiseIsNotNewlyUnspecified) {
   constexpr char kText[] = R"(
     less_by { a = f32[] parameter(0) b = f32[] parameter(1) r = subtract(a, b) }

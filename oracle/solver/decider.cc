@@ -76,7 +76,7 @@ Term Decider::HasValue(Term term, uint64_t bits) {
   return terms_.SameBits(term, terms_.Constant(terms_[term].type, bits));
 }
 
-Term Decider::InTheory(Theory theory, Term goal, bool cheaply) {
+Term Decider::InTheory(Theory theory, Term goal, Steps& steps, bool cheaply) {
   const auto is_uninterpreted = [&](const Node& node) {
     return node.kernel != nullptr && (!Encodes(theory, terms_, node) ||
                                       (cheaply && IsCostly(terms_, node)));
@@ -87,7 +87,9 @@ Term Decider::InTheory(Theory theory, Term goal, bool cheaply) {
     if (std::ranges::none_of(
             cone, [&](Term x) { return is_uninterpreted(terms_[x]); }))
       return goal;
+    const int64_t terms = terms_.size();
     goal = Uninterpret(terms_, cone, is_uninterpreted).at(goal);
+    steps.Spend(terms_.size() - terms);
   }
 }
 
@@ -95,6 +97,7 @@ Answer Decider::Ask(Term goal, Steps& whole, int64_t most) {
   Steps steps(whole, most);
   if (terms_[goal].is_constant())
     return terms_.Is(goal, 1) ? Answer::Found({}) : Answer::Never();
+  if (steps.left() == 0) return {};
   bool divides = false;
   bool multiplies = false;
   bool product_wraps = false;
@@ -117,7 +120,7 @@ Answer Decider::Ask(Term goal, Steps& whole, int64_t most) {
   }
   if (is_polynomial) {
     Steps part(steps, kSmallQuery);
-    if (smt_.IsFalseWhenExpanded(InTheory(Theory::kBits, goal), part))
+    if (smt_.IsFalseWhenExpanded(InTheory(Theory::kBits, goal, steps), part))
       return Answer::Never();
   }
 
@@ -139,7 +142,7 @@ Answer Decider::Ask(Term goal, Steps& whole, int64_t most) {
                           ? std::max(kQuickQuery, steps.left() / 3)
                       : &query == &queries.back() ? steps.left()
                                                   : steps.left() * 2 / 3);
-    const Term asked = InTheory(query.theory, goal, query.cheaply);
+    const Term asked = InTheory(query.theory, goal, steps, query.cheaply);
     if (terms_.Is(asked, 0)) return Answer::Never();
     if (query.theory <= Theory::kFloats) {
       int64_t circuit = 0;
@@ -161,6 +164,7 @@ Answer Decider::Ask(Term goal, Steps& whole, int64_t most) {
 Answer Decider::AskThroughCuts(Term goal, Steps& whole, int64_t most,
                                Term solved) {
   Steps steps(whole, most);
+  if (steps.left() == 0) return Ask(goal, steps, 0);
   TermMap variables;
   std::vector<Term> cuts;
   absl::flat_hash_set<Term> inner;
@@ -171,7 +175,7 @@ Answer Decider::AskThroughCuts(Term goal, Steps& whole, int64_t most,
     variables[cut] = terms_.Variable(terms_[cut].type, terms_[cut].ranks);
     cuts.push_back(cut);
   }
-  if (cuts.empty() || steps.left() == 0) return Ask(goal, steps, steps.left());
+  if (cuts.empty()) return Ask(goal, steps, steps.left());
   Answer answer =
       Ask(Substitute(terms_, goal, variables), steps, steps.left() * 3 / 4);
   if (!answer.is_found()) return answer;
@@ -362,7 +366,7 @@ Answer Decider::Enumerate(Term goal, int64_t most_steps) {
 
 bool Decider::IsNeverOverTheReals(Term goal, Steps& whole) {
   Steps steps(whole, kSmallQuery);
-  const Term asked = InTheory(Theory::kReals, goal);
+  const Term asked = InTheory(Theory::kReals, goal, steps);
   return terms_.Is(asked, 0) ||
          smt_.Check(Theory::kReals, asked, steps).is_never();
 }

@@ -37,7 +37,7 @@ class Decider {
 
   // What the theory lacks becomes uninterpreted; with `cheaply`, so does
   // arithmetic whose circuit is costly.
-  Term InTheory(Theory theory, Term goal, bool cheaply = false);
+  Term InTheory(Theory theory, Term goal, Steps& steps, bool cheaply = false);
   Term HasValue(Term term, uint64_t bits);
 
   Terms& terms_;

@@ -29,6 +29,12 @@ class Classifier {
     if (!classes_.violation) RETURN_IF_ERROR(ByPrecision());
     if (!classes_.violation) RETURN_IF_ERROR(FindWeakExcuses());
     FindNumbersLostInALoop();
+    if (!classes_.violation) {
+      // Their balls are unbounded, and so overlap any.
+      ASSIGN_OR_RETURN(const ElementSet lost,
+                       LostToOverflow(sample_, classes_.rounded));
+      classes_.special.Insert(lost);
+    }
     return std::move(classes_);
   }
 

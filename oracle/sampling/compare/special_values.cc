@@ -175,6 +175,22 @@ absl::StatusOr<ElementSet> TakeUnguarded(const Sample& sample,
   return after < before ? elements.TakeIf(is_lost) : ElementSet();
 }
 
+// How many infinities the side's arithmetic gives, as it is written.
+absl::StatusOr<int64_t> CountInfinities(const Sample& sample,
+                                        const Side& side) {
+  int64_t count = 0;
+  const Observer observer = [&](const Instruction& op, const Literal& value) {
+    if (IsInexact(value.type()) && MayRound(op))
+      count += Census(value).infinities;
+  };
+  RETURN_IF_ERROR(sample.Spend(kObservedCost));
+  RETURN_IF_ERROR(
+      Interpreter(sample.options)
+          .Run(*side.subject->module().entry(), sample.arguments, observer)
+          .status());
+  return count;
+}
+
 // A NaN that goes only into tests which both sides share moves no number. Moves
 // such numbers from `explained` to `elements`.
 absl::Status ReturnMovedNumbers(const Sample& sample,
@@ -195,6 +211,18 @@ absl::Status ReturnMovedNumbers(const Sample& sample,
 }
 
 }  // namespace
+
+absl::StatusOr<ElementSet> LostToOverflow(const Sample& sample,
+                                          ElementSet elements) {
+  elements = elements.TakeIf(
+      [&](OutputElement element) { return IsLost(sample, element); });
+  if (sample.after.subject == nullptr || elements.empty()) return ElementSet();
+  ASSIGN_OR_RETURN(const int64_t before,
+                   CountInfinities(sample, sample.before));
+  ASSIGN_OR_RETURN(const int64_t after, CountInfinities(sample, sample.after));
+  if (after <= before) return ElementSet();
+  return TakeEqualOverTheReals(sample, elements);
+}
 
 absl::StatusOr<SpecialValues> TakeSpecialValues(const Sample& sample,
                                                 const InstructionFilter& rounds,

@@ -155,6 +155,9 @@ struct SpecialValues {
   // may be a fault's work.
   bool after_diverges = false;
 };
+// The numbers that `after` loses by an overflow which f64 does not have.
+absl::StatusOr<ElementSet> LostToOverflow(const Sample& sample,
+                                          ElementSet elements);
 // Takes them all from `elements`. `rounds` says what may round meanwhile.
 absl::StatusOr<SpecialValues> TakeSpecialValues(const Sample& sample,
                                                 const InstructionFilter& rounds,
