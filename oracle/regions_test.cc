@@ -670,6 +670,30 @@ TEST(RefutationTest, RegionsDoNotOutvoteAnInputThatMovedAndWasNotJudged) {
   EXPECT_EQ(verdict(1e7), kInconclusive);
 }
 
+TEST(RefutationTest, OneElementMayDominateASoftmax) {
+  EXPECT_THAT(
+      Edit(R"(SUM ENTRY e { x = f32[65536,8192] parameter(0) e = exponential(x)
+    s = f32[65536] reduce(e, f32[] constant(0)), dimensions={1}, to_apply=sum
+    t = f32[65536,8192] broadcast(s), dimensions={0} p = divide(e, t)
+    c = f32[65536,8192] broadcast(f32[] constant(0.9)), dimensions={}
+    ROOT r = minimum(p, c) })",
+           {{"minimum(p, c)", "copy(p)"}}),
+      Is(kMiscompile));
+}
+
+TEST(RegionTest, AFactFromBeyondACostlyOpIsNotHeldAgainstAStep) {
+  constexpr std::string_view kPicked = R"(ENTRY e {
+    x = HUGE parameter(0) i = s32[131072] parameter(1) y = exponential(x)
+    g = HUGE gather(y, i), offset_dims={1}, collapsed_slice_dims={0},
+        start_index_map={0}, index_vector_dim=1, slice_sizes={1,131072}
+    ROOT r = abs(g) })";
+  const Edits drop = {{"abs(g)", "copy(g)"}};
+  EXPECT_THAT(Edit(kPicked, drop), Is(kInconclusive));
+  EXPECT_THAT(
+      Edit(absl::StrReplaceAll(kPicked, {{"exponential", "negate"}}), drop),
+      Is(kMiscompile));
+}
+
 TEST(RegionTest, ALongSumOfIntegersMayWrap) {
   constexpr std::string_view kCount = R"(
     wide { ROOT s = add(s32[] parameter(0), s32[] parameter(1)) }

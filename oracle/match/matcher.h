@@ -29,7 +29,8 @@ enum class Rarity : uint8_t {
   kOrdinary,  // The first, ordinary input.
   kSampled,
   kSolved,
-  // It then met a decision, such as an argmax, and no input changed that.
+  // It is neither refuted nor to be reported: it met an argmax that no input
+  // changed, say, or a sort that was left out of its region may rule it out.
   kDoubted,
 };
 

@@ -137,9 +137,10 @@ Cutter::Facts Cutter::Derive(Value value) const {
                          varies(1) && node.operands[0] != node.operands[1] &&
                          IsInexact(node.shape().type());
     facts.is_masked &= opcode == kMultiply;
-  } else if (IsAmong(opcode, {kNegate, kNot, kReshape, kTranspose, kBitcast,
-                              kReverse, kSlice, kDynamicSlice, kAllGather,
-                              kAllReduce, kAllToAll, kReduceScatter})) {
+  } else if (IsAmong(opcode,
+                     {kNegate, kNot, kReshape, kTranspose, kBitcast, kReverse,
+                      kSlice, kDynamicSlice, kGather, kAllGather, kAllReduce,
+                      kAllToAll, kReduceScatter})) {
     facts.is_arbitrary = arbitrary(0) && !graph_.IsBroadcast(value);
   } else if (opcode == kConvert) {
     const ElementType from = graph_[node.operands[0]].shape().type();
@@ -248,6 +249,10 @@ class Cutter::Draft {
           sides[0].contains(input) && sides[1].contains(input);
       if (!node.depends_on_input || (!is_shared && IsUnknown(input)))
         cut.doubtful_input = input;
+      // A product, even of constant weights, seldom has a known sign.
+      cut.may_lack_a_bound |= DropsABound() && IsCostly(input) &&
+                              !node.Is(kDot) && !node.Is(kConvolution) &&
+                              !cutter_.FactsOf(input).is_arbitrary;
       // The other side may compute the same from what such a bitcast reads.
       for (const Value operand : node.operands) {
         if (!is_shared && IsUnknown(operand) && graph_[operand].Is(kBitcast))
@@ -262,6 +267,15 @@ class Cutter::Draft {
     if (interior_.size() <= kMostOps) return absl::OkStatus();
     return absl::ResourceExhaustedError(absl::StrCat(
         "the step changes more than ", kMostOps, " ops in one piece"));
+  }
+
+  // As a step may if it knows the sign or the range of the operand.
+  bool DropsABound() const {
+    const Node& root = graph_[roots_.first];
+    return root.kind == Kind::kInstruction &&
+           IsAmong(root.operation->opcode,
+                   {kAbs, kClamp, kMaximum, kMinimum}) &&
+           cutter_.matcher_.IsOld(roots_.second);
   }
 
   // The op whose result it is, or is a part of.

@@ -27,6 +27,9 @@ struct Cut {
   // An input that a pass may know more of than we do, so that a difference
   // proves no fault; or -1.
   Value doubtful_input = -1;
+  // Whether the step drops an abs or a bound, which an op that is too costly to
+  // take in may have made needless.
+  bool may_lack_a_bound = false;
 };
 
 // What is known of inputs, such as a loop's counter.

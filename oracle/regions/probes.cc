@@ -17,6 +17,10 @@ constexpr int64_t kLongFold = 12;
 // The likeliest to matter come first: a guard such as 1e-12 shows where the
 // squares are below it, and an exponential overflows past 88.
 constexpr double kScales[] = {1e-7, 30, 1e-3, 1e-11, 1e4, 1e-16, 0.1, 4, 1e9};
+// The first dominates a sum of exponentials, and does not overflow it.
+constexpr double kHeights[] = {30, 1e6, -1e6};
+// It saturates a sigmoid, and makes up for the logarithm of a long sum.
+constexpr double kShift = 10;
 constexpr double kScaleOfOneArray = 1e-3;
 constexpr size_t kMostArraysScaledAlone = 4;
 // Or as large as the type allows.
@@ -48,6 +52,19 @@ Arguments Changed(const InputSource& source, const Change& change) {
     if (!IsExact(array.type()) && !IsFloat(array.type())) continue;
     for (int64_t i = 0; i < array.size(); ++i)
       array.SetDouble(i, change(array.GetDouble(i), array.type(), k));
+  }
+  return source.Confined(arguments);
+}
+
+// A projection holds the first or the last element of its result, and so the
+// places that these dominate, as in a softmax.
+Arguments WithSpikesAtTheEnds(const InputSource& source, double height) {
+  Arguments arguments = source.Draw(0);
+  for (Literal& array : arguments) {
+    if (!IsFloat(array.type()) || array.size() == 0) continue;
+    const double most = std::sqrt(FormatOf(array.type()).max) / 2;
+    for (const int64_t i : {int64_t{0}, array.size() - 1})
+      array.SetDouble(i, std::clamp(height, -most, most));
   }
   return source.Confined(arguments);
 }
@@ -130,7 +147,16 @@ std::vector<Arguments> WholeArrayProbes(const Module& before,
       add(Filling{value});
   }
   if (floats == 0) return probes;
+  for (const double height : kHeights) {
+    if (static_cast<double>(probes.size()) < most)
+      probes.push_back(WithSpikesAtTheEnds(source, height));
+  }
   for (const double factor : kScales) add(Scaling{factor});
+  for (const double shift : {kShift, -kShift}) {
+    add([&](double x, ElementType type, size_t) {
+      return IsFloat(type) ? x + shift : x;
+    });
+  }
   add([](double, ElementType, size_t) { return 1; });
   for (size_t k = 0; floats > 1 && k < parameters.size(); ++k) {
     if (!IsFloat(parameters[k]->type()) || k >= kMostArraysScaledAlone)

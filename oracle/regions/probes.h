@@ -22,8 +22,9 @@ bool HasLongFold(const Region& region);
 std::vector<Arguments> FoldProbes(const Region& region,
                                   const OracleOptions& options);
 
-// Whole arrays that are scaled, or hold one value. They take a sum or a count
-// to the ends of its range, where random terms never bring it. At most `most`.
+// Whole arrays that are scaled or shifted, hold one value, or have one that
+// dwarfs the rest. They take a sum or a count to the ends of its range, where
+// random terms never bring it. At most `most`.
 std::vector<Arguments> WholeArrayProbes(const Module& before,
                                         const Module& after,
                                         const OracleOptions& options,

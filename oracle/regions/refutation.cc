@@ -120,10 +120,10 @@ std::optional<Judgement> Confirm(const Suspicion& suspicion,
                                  const Judgement& sampled,
                                  const OracleOptions& options, double& work) {
   const Region& region = *sampled.region;
-  const bool is_likely_met =
-      !suspicion.starts_earlier && suspicion.rarity <= Rarity::kOrdinary;
+  const bool is_a_wrong_guess =
+      !suspicion.starts_earlier && suspicion.rarity == Rarity::kTentative;
   if (sampled.exhaustive || !(suspicion.meets_a_decision ||
-                              (!is_likely_met && MixesManyValues(region))))
+                              (!is_a_wrong_guess && MixesManyValues(region))))
     return std::nullopt;
   const double each =
       EstimateWork(*region.before) + EstimateWork(*region.after);
@@ -148,9 +148,8 @@ std::optional<Objection> ObjectionTo(const Suspicion& suspicion,
   const bool is_real = suspicion.rarity != Rarity::kTentative;
   if ((is_real && suspicion.meets_a_decision) ||
       suspicion.rarity == Rarity::kDoubted) {
-    return {
-        {"what a comparison sees has changed, though no outcome was seen to",
-         /*leaves_doubt=*/true}};
+    return {{"a value has changed, and no input showed whether that matters",
+             /*leaves_doubt=*/true}};
   }
   if (suspicion.rarity == Rarity::kSolved ||
       (suspicion.rarity == Rarity::kSampled && suspicion.ends_later &&

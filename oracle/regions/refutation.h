@@ -41,7 +41,7 @@ std::optional<Judgement> Confirm(const Suspicion& suspicion,
 
 struct Objection {
   const char* reason;
-  // Whether the fault is neither refuted nor to be reported.
+  // Whether the fault is then Rarity::kDoubted.
   bool leaves_doubt = false;
 };
 

@@ -350,6 +350,8 @@ RegionVerdict Regions::Widen(const Cut& narrow, RegionVerdict verdict,
       break;
   }
   if (suspicion) verdict.rarity = std::max(verdict.rarity, suspicion->rarity);
+  if (verdict.verdict == kMiscompile && last.may_lack_a_bound)
+    verdict.rarity = Rarity::kDoubted;
   if (verdict.verdict == kMiscompile && last.doubtful_input >= 0)
     return Doubtful(graph_[last.doubtful_input]);
   if (verdict.verdict == kSpecialValues &&
