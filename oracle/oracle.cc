@@ -137,12 +137,9 @@ class ChangedStep {
 
   // With the inputs that may have shown a region's fault.
   void ProbeWhole() {
-    if (DevicesAtWork(before_, after_) > 1) return;
-    OracleOptions options = options_;
-    options.inputs = 0;
-    options.given =
-        WholeArrayProbes(before_, after_, options_, kWorkToProbe / work_);
-    Judgement probed = JudgeWholeModules(before_, after_, options);
+    if (devices::HasDevices(before_) || devices::HasDevices(after_)) return;
+    Judgement probed =
+        ProbeWithWholeArrays(before_, after_, options_, kWorkToProbe);
     if (probed.verdict != kMiscompile) return;
     probed.given = std::move(whole_->given);
     probed.inputs += whole_->inputs;
@@ -171,9 +168,8 @@ class ChangedStep {
       RunWhole();
     if (!whole_) return regions;
     if (IsWrong(whole_) || IsWholeHarmless()) return *whole_;
-    if (whole_->verdict == kInconclusive) {
+    if (whole_->verdict == kInconclusive)
       return !have_a_loop && IsExplainedBy(regions) ? regions : *whole_;
-    }
     if (whole_->verdict > regions.verdict) return *whole_;
     regions.inputs += whole_->inputs;
     return regions;

@@ -142,6 +142,7 @@ cc_library(
         ":projection",
         ":reads",
         "//hlo:number_format",
+        "//interpreter:work",
         "//oracle:judgement",
         "//oracle/sampling:inputs",
         "//oracle/sampling:sampler",

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "hlo/number_format.h"
+#include "interpreter/work.h"
 #include "oracle/sampling/inputs.h"
 #include "oracle/sampling/sampler.h"
 #include "oracle/sampling/search/search.h"
@@ -127,45 +128,47 @@ std::vector<Arguments> FoldProbes(const Region& region,
   return probes;
 }
 
-std::vector<Arguments> WholeArrayProbes(const Module& before,
-                                        const Module& after,
-                                        const OracleOptions& options,
-                                        double most) {
+Judgement ProbeWithWholeArrays(const Module& before, const Module& after,
+                               const OracleOptions& options, double most_work) {
   if (!CheckArgumentsFit(before, options.interpreter.limits).ok()) return {};
   const InputSource source({&before}, options.seed, options.ranges);
-  std::vector<Arguments> probes;
-  const auto add = [&](const auto& change) {
-    if (static_cast<double>(probes.size()) < most)
-      probes.push_back(Changed(source, change));
+  Sampler sampler(before, after, options);
+  const double each = EstimateWork(before) + EstimateWork(after);
+  const auto can_try = [&] {
+    return sampler.CanGoOn() && (most_work -= each) >= 0;
+  };
+  const auto probe = [&](const auto& change) {
+    if (can_try()) sampler.Try(Changed(source, change));
   };
   const auto parameters = before.entry()->Parameters();
   const int64_t floats =
       std::ranges::count_if(parameters, IsFloat, &Instruction::type);
   if (floats < std::ssize(parameters)) {
-    for (const double value : {0.0, 1.0, kLargestInteger}) add(Filling{value});
+    for (const double value : {0.0, 1.0, kLargestInteger})
+      probe(Filling{value});
     for (const double value : IntegerConstants(before, after))
-      add(Filling{value});
+      probe(Filling{value});
   }
-  if (floats == 0) return probes;
-  for (const double height : kHeights) {
-    if (static_cast<double>(probes.size()) < most)
-      probes.push_back(WithSpikesAtTheEnds(source, height));
+  if (floats > 0) {
+    for (const double height : kHeights) {
+      if (can_try()) sampler.Try(WithSpikesAtTheEnds(source, height));
+    }
+    for (const double factor : kScales) probe(Scaling{factor});
+    for (const double shift : {kShift, -kShift}) {
+      probe([&](double x, ElementType type, size_t) {
+        return IsFloat(type) ? x + shift : x;
+      });
+    }
+    probe([](double, ElementType, size_t) { return 1; });
   }
-  for (const double factor : kScales) add(Scaling{factor});
-  for (const double shift : {kShift, -kShift}) {
-    add([&](double x, ElementType type, size_t) {
-      return IsFloat(type) ? x + shift : x;
-    });
-  }
-  add([](double, ElementType, size_t) { return 1; });
-  for (size_t k = 0; floats > 1 && k < parameters.size(); ++k) {
-    if (!IsFloat(parameters[k]->type()) || k >= kMostArraysScaledAlone)
-      continue;
-    add([&](double x, ElementType, size_t number) {
+  for (size_t k = 0; k < std::min(parameters.size(), kMostArraysScaledAlone);
+       ++k) {
+    if (floats < 2 || !IsFloat(parameters[k]->type())) continue;
+    probe([&](double x, ElementType, size_t number) {
       return number == k ? x * kScaleOfOneArray : x;
     });
   }
-  return probes;
+  return std::move(sampler.evidence()).Conclude(/*exhaustive=*/true);
 }
 
 std::vector<Arguments> SpikeProbes(const Projection& projection,

@@ -22,13 +22,12 @@ bool HasLongFold(const Region& region);
 std::vector<Arguments> FoldProbes(const Region& region,
                                   const OracleOptions& options);
 
-// Whole arrays that are scaled or shifted, hold one value, or have one that
+// Tries arrays that are scaled or shifted, hold one value, or have one that
 // dwarfs the rest. They take a sum or a count to the ends of its range, where
-// random terms never bring it. At most `most`.
-std::vector<Arguments> WholeArrayProbes(const Module& before,
-                                        const Module& after,
-                                        const OracleOptions& options,
-                                        double most);
+// random terms never bring it. Only a miscompile counts. `most_work` bounds the
+// plain runs.
+Judgement ProbeWithWholeArrays(const Module& before, const Module& after,
+                               const OracleOptions& options, double most_work);
 
 // Ordinary, but for the elements in `spike`, which dwarf the rest; or, for a
 // comparison, the only ones that equal a constant, or do not. They are listed

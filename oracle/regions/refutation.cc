@@ -125,14 +125,14 @@ std::optional<Judgement> Confirm(const Suspicion& suspicion,
   if (sampled.exhaustive || !(suspicion.meets_a_decision ||
                               (!is_a_wrong_guess && MixesManyValues(region))))
     return std::nullopt;
-  const double each =
-      EstimateWork(*region.before) + EstimateWork(*region.after);
-  const std::vector<Arguments> probes = WholeArrayProbes(
-      *region.before, *region.after, options, kMostWorkToConfirm / each);
-  work += each * static_cast<double>(probes.size());
-  std::optional<Judgement> shown = TryProbes(region, probes, options);
-  if (shown) shown->inputs += sampled.inputs;
-  return shown;
+  Judgement probed = ProbeWithWholeArrays(*region.before, *region.after,
+                                          options, kMostWorkToConfirm);
+  work += static_cast<double>(probed.inputs) *
+          (EstimateWork(*region.before) + EstimateWork(*region.after));
+  if (probed.verdict != Verdict::kMiscompile) return std::nullopt;
+  probed.inputs += sampled.inputs;
+  probed.region = region;
+  return probed;
 }
 
 std::optional<Objection> ObjectionTo(const Suspicion& suspicion,
