@@ -54,6 +54,8 @@ constexpr double kLeastWorkForRegions = 3e7;
 constexpr double kWorkToConfirmALoop = 2e9;
 // For inputs of the whole modules that may confirm what a region shows.
 constexpr double kWorkToProbe = 2e9;
+// For cheap modules that give only decisions, such as an argmax.
+constexpr int kManyInputs = 8192;
 // For a region that only explains a verdict which is known already.
 constexpr double kWorkToExplain = 2e8;
 // Of the faults that regions show and the whole modules do not, this many are
@@ -146,6 +148,20 @@ class ChangedStep {
     whole_ = std::move(probed);
   }
 
+  // Returns whether they settle it: so many decisions do not agree by chance.
+  bool RunManyInputs() {
+    if (work_ * kManyInputs > kConfirmingWork) return false;
+    OracleOptions options = options_;
+    options.inputs = kManyInputs;
+    options.search = false;
+    Judgement many = JudgeWholeModules(before_, after_, options);
+    if (many.verdict == kInconclusive ||
+        (many.verdict != kMiscompile && many.inputs < kManyInputs))
+      return false;
+    if (many.verdict >= whole_->verdict) whole_ = std::move(many);
+    return true;
+  }
+
   void RunGiven() {
     OracleOptions options = options_;
     options.inputs = 0;
@@ -195,6 +211,9 @@ class ChangedStep {
                    : options_.work);
     }
     if (is_fault && IsWholeHarmless() && !whole_->exhaustive) ProbeWhole();
+    if (is_fault && IsWholeHarmless() && !whole_->exhaustive &&
+        MayAgreeByChance(worst) && RunManyInputs() && !IsWrong(whole_))
+      return *whole_;
     if (IsWrong(whole_) && (!worst.has_region || IsShort())) return *whole_;
     if (worst.rarity == Rarity::kDoubted && !IsWrong(whole_) &&
         !(IsWholeHarmless() && whole_->exhaustive))

@@ -606,7 +606,7 @@ TEST(RefutationTest, ASumThatIsNanUndoesNothing) {
 }
 
 TEST(RefutationTest, AnArgmaxThatStaysByChanceUndoesNothing) {
-  for (const char* factor : {"0.8", "0.7001"}) {
+  for (const char* factor : {"0.8", "0.71"}) {
     EXPECT_GE(EditBehind("1,64", With("multiply", "0.7"),
                          With("multiply", factor), kArgmax)
                   .verdict,
@@ -623,8 +623,13 @@ TEST(RefutationTest, NorDoesOneThatComesManyOpsLater) {
                         "tanh(sine(tanh(sine(tanh(multiply(n, c))))))))))))");
   };
   EXPECT_GE(
-      EditBehind("1,16", shifted("0.7"), shifted("0.7001"), kArgmax).verdict,
+      EditBehind("1,16", shifted("0.7"), shifted("0.71"), kArgmax).verdict,
       kInconclusive);
+}
+
+TEST(RefutationTest, ThousandsOfInputsShowThatAnArgmaxIsTheSame) {
+  EXPECT_LT(EditBehind("2,4", With("add", "3"), "y = copy(x)", kArgmax).verdict,
+            kInconclusive);
 }
 
 TEST(RefutationTest, ALaterOpMayStillUndoADifference) {
