@@ -210,19 +210,20 @@ class ChangedStep {
                    ? kWorkToConfirmALoop
                    : options_.work);
     }
-    if (is_fault && IsWholeHarmless() && !whole_->exhaustive) ProbeWhole();
-    if (is_fault && IsWholeHarmless() && !whole_->exhaustive &&
-        MayAgreeByChance(worst) && RunManyInputs() && !IsWrong(whole_))
+    // Each further run of the whole modules may change the answer.
+    const auto is_unseen = [&] {
+      return is_fault && IsWholeHarmless() && !whole_->exhaustive;
+    };
+    if (is_unseen()) ProbeWhole();
+    if (is_unseen() && MayAgreeByChance(worst) && RunManyInputs() &&
+        !IsWrong(whole_))
       return *whole_;
     if (IsWrong(whole_) && (!worst.has_region || IsShort())) return *whole_;
     if (worst.rarity == Rarity::kDoubted && !IsWrong(whole_) &&
         !(IsWholeHarmless() && whole_->exhaustive))
       return NotShownWhole(regions.Show(worst, kWorkToExplain));
-    if (IsWholeHarmless()) {
-      return is_fault && !whole_->exhaustive
-                 ? WeighUnseenFaults(mismatches, regions)
-                 : *whole_;
-    }
+    if (is_unseen()) return WeighUnseenFaults(mismatches, regions);
+    if (IsWholeHarmless()) return *whole_;
     if (!is_fault && is_sampled_ && !has_unknowns_) return *whole_;
     Judgement judgement =
         regions.Show(worst, IsWrong(whole_) ? kWorkToExplain : options_.work);

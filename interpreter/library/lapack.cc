@@ -119,6 +119,14 @@ Lowered Solve(Call& call, const Attributes& attributes) {
       attributes))};
 }
 
+// As the call's results: a column-major matrix, and then row-major vectors.
+InstructionList MatrixAndVectors(Call& call, const InstructionList& factors) {
+  InstructionList results = {call.WrittenColumnMajor(factors[0])};
+  for (int64_t k = 1; k < std::ssize(factors); ++k)
+    results.push_back(call.WrittenRowMajor(factors[k], k));
+  return results;
+}
+
 }  // namespace
 
 // The other triangle stays as it was.
@@ -193,9 +201,7 @@ Lowered Getrf(Call& call) {
   ASSIGN_OR_RETURN(const InstructionList lu,
                    Factorise(call, ops::kLu, {call.ReadColumnMajor(0)},
                              {call.result(0), call.result(1), call.result(2)}));
-  return InstructionList{call.WrittenColumnMajor(lu[0]),
-                         call.WrittenRowMajor(lu[1], 1),
-                         call.WrittenRowMajor(lu[2], 2)};
+  return MatrixAndVectors(call, lu);
 }
 
 Lowered PivotsToPermutation(Call& call) {
@@ -211,8 +217,7 @@ Lowered Geqrf(Call& call) {
   ASSIGN_OR_RETURN(const InstructionList qr,
                    Factorise(call, ops::kQr, {call.ReadColumnMajor(0)},
                              {call.result(0), call.result(1)}));
-  return InstructionList{call.WrittenColumnMajor(qr[0]),
-                         call.WrittenRowMajor(qr[1], 1)};
+  return MatrixAndVectors(call, qr);
 }
 
 Lowered Geqp3(Call& call) {
@@ -222,9 +227,7 @@ Lowered Geqp3(Call& call) {
                    Factorise(call, ops::kPivotedQr,
                              {call.ReadColumnMajor(0), call.ReadRowMajor(1)},
                              {call.result(0), call.result(1), call.result(2)}));
-  return InstructionList{call.WrittenColumnMajor(qr[0]),
-                         call.WrittenRowMajor(qr[1], 1),
-                         call.WrittenRowMajor(qr[2], 2)};
+  return MatrixAndVectors(call, qr);
 }
 
 Lowered Orgqr(Call& call) {

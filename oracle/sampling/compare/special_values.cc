@@ -58,6 +58,16 @@ struct Census {
   int64_t tiny = 0;
 };
 
+// Runs the module only for what the observer sees.
+absl::Status Observe(const Sample& sample, const Module& module,
+                     absl::Span<const Literal> arguments,
+                     const Observer& observer) {
+  RETURN_IF_ERROR(sample.Spend(kObservedCost));
+  return Interpreter(sample.options)
+      .Run(*module.entry(), arguments, observer)
+      .status();
+}
+
 absl::StatusOr<Events> Watch(const Sample& sample, const Side& side) {
   using enum Opcode;
   Events events;
@@ -98,12 +108,9 @@ absl::StatusOr<Events> Watch(const Sample& sample, const Side& side) {
     if (opcode == kExponential || opcode == kLogistic)
       events.underflows += std::max<int64_t>(0, census.zeros - inherited);
   };
-  RETURN_IF_ERROR(sample.Spend(kObservedCost));
-  RETURN_IF_ERROR(Interpreter(sample.options)
-                      .Run(*side.subject->wide().module->entry(),
-                           Widen(Literal::Tuple(sample.arguments)).elements(),
-                           observer)
-                      .status());
+  RETURN_IF_ERROR(Observe(sample, *side.subject->wide().module,
+                          Widen(Literal::Tuple(sample.arguments)).elements(),
+                          observer));
   return events;
 }
 
@@ -143,11 +150,8 @@ absl::StatusOr<int64_t> CountDiscarded(const Sample& sample, const Side& side) {
         discarded += IsFiniteAt(value, i) && !IsFiniteAt(found->second, i);
     }
   };
-  RETURN_IF_ERROR(sample.Spend(kObservedCost));
   RETURN_IF_ERROR(
-      Interpreter(sample.options)
-          .Run(*subject.module().entry(), sample.arguments, observer)
-          .status());
+      Observe(sample, subject.module(), sample.arguments, observer));
   return discarded;
 }
 
@@ -183,11 +187,8 @@ absl::StatusOr<int64_t> CountInfinities(const Sample& sample,
     if (IsInexact(value.type()) && MayRound(op))
       count += Census(value).infinities;
   };
-  RETURN_IF_ERROR(sample.Spend(kObservedCost));
   RETURN_IF_ERROR(
-      Interpreter(sample.options)
-          .Run(*side.subject->module().entry(), sample.arguments, observer)
-          .status());
+      Observe(sample, side.subject->module(), sample.arguments, observer));
   return count;
 }
 
